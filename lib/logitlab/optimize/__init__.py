@@ -1,0 +1,1 @@
+"""Optimisers, which know no model. Each yields its iterates; `run` decides when to stop."""
