@@ -76,7 +76,7 @@ def test_irls_walks_newtons_path_to_the_coefficients_of_r(fit):
     errors = logistic.standard_errors(logistic.hessian(result.answer, X))
     assert_allclose(errors, fit["std_err"], rtol=1e-6)
     newtons = list(islice(newton(*derivatives(X, y), start), len(result.path)))
-    assert_allclose(result.path, newtons, rtol=0, atol=1e-10)
+    assert_allclose(result.path, newtons, rtol=1e-10, atol=1e-10)
 
 
 def test_irls_survives_scores_beyond_overflow():

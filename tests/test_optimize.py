@@ -59,7 +59,7 @@ def test_a_schedule_counts_from_zero():
 
 
 def test_backtracking_takes_the_first_step_that_is_good_enough():
-    # On 5θ² the test passes exactly when η ≤ 2(1 − c)/10 = 0.15.
+    # On 5θ² the test passes exactly when η ≤ 2(1 − ¼)/10 = 0.15.
     one = np.ones(1)
     assert backtrack(lambda t: 5 * t @ t, one, -10 * one, 10 * one) == 0.125
 
@@ -109,6 +109,7 @@ def descend(gradient, start, eta):
         (lambda: descend(lambda t: t, 1.0, 2.0), "out of steps"),
         (lambda: descend(lambda t: t, 1.0, 1e-12), "out of steps"),
         (lambda: descend(np.exp, 0.0, 1.0), "out of steps"),
+        (lambda: backtracking_descent(lambda t: t @ t, lambda t: -t, np.ones(1)), "out of steps"),
         (lambda: descend(lambda t: -np.sin(t), 1e-3, 1e-3), "out of steps"),
         (
             lambda: newton_root(lambda t: t**3 - 2 * t + 2, lambda t: 3 * t**2 - 2, 0),
@@ -124,6 +125,7 @@ def descend(gradient, start, eta):
         "bounces",
         "crawls",
         "has no minimiser",
+        "was given the gradient with the wrong sign",
         "is still leaving a hilltop",
         "cycles",
     ],

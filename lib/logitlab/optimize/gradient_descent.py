@@ -27,7 +27,11 @@ def backtracking_descent(
     loss: Loss, gradient: Gradient, theta: Vector, eta: float = 1.0
 ) -> Iterator[Vector]:
     """Step downhill by the first of η, η/2, η/4, … that lowers L enough."""
+    step = eta
     while True:
         yield theta
         g = gradient(theta)
-        theta = theta - backtrack(loss, theta, -g, g, eta) * g
+        # Near the bottom, rounding would hide an overshoot, so there the step only shrinks.
+        near_bottom = step * (g @ g) < 1e-10 * abs(loss(theta))
+        step = backtrack(loss, theta, -g, g, step if near_bottom else eta)
+        theta = theta - step * g

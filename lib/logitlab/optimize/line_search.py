@@ -10,9 +10,8 @@ def backtrack(
 ) -> float:
     """Halve η until L(θ + ηp) ≤ L(θ) + c η gᵀp, where g = ∇L(θ); all of shape (d,)."""
     start, slope = loss(theta), g @ p
-    start = start + ROUNDING * abs(start)
-    # "not ≤" rather than ">", so that a loss of NaN also counts as too far.
-    while not loss(theta + eta * p) <= start + c * eta * slope:
+    start = start + ROUNDING * abs(start)  # or rounding could veto the last, tiny steps
+    while not loss(theta + eta * p) <= start + c * eta * slope:  # NaN fails the test too
         eta = eta / 2
         if eta == 0:
             raise FloatingPointError("no step along this direction lowers the loss")
