@@ -2,3 +2,8 @@
 
 Start with `optimize/gradient_descent.py`, `optimize/newton.py` and `models/irls.py`.
 """
+
+from logitlab.fitting.errors import CollinearityWarning, SeparationError
+from logitlab.fitting.estimator import LogisticRegression
+
+__all__ = ["CollinearityWarning", "LogisticRegression", "SeparationError"]

@@ -18,9 +18,20 @@ def logit(mu: Vector) -> Vector:
     return np.log(mu) - np.log1p(-mu)
 
 
+def softplus_and_slope(s: Vector) -> tuple[Vector, Vector]:
+    """log(1 + eˢ) and its slope μ, both from one exp that cannot overflow (chapter 12)."""
+    e = np.exp(-np.abs(s))
+    return np.maximum(s, 0) + np.log1p(e), np.maximum(e, s > 0) / (1 + e)
+
+
+def softplus(s: Vector) -> Vector:
+    """log(1 + eˢ), the same as np.logaddexp(0, s)."""
+    return softplus_and_slope(s)[0]
+
+
 def cross_entropy(s: Vector, y: Vector) -> Vector:
     """−y log μ − (1 − y) log(1 − μ) for each row, straight from the score."""
-    return y * np.logaddexp(0, -s) + (1 - y) * np.logaddexp(0, s)
+    return y * softplus(-s) + (1 - y) * softplus(s)
 
 
 def residual(s: Vector, y: Vector) -> Vector:

@@ -25,7 +25,8 @@ def bfgs_update(inverse: Matrix, step: Vector, change: Vector) -> Matrix:
 
 def bfgs(loss: Loss, gradient: Gradient, theta: Vector) -> Iterator[Vector]:
     """Step along p = −B ∇L(θ), and let each step improve the estimate B of H⁻¹."""
-    inverse, g = np.eye(len(theta)), gradient(theta)
+    inverse: Matrix = np.eye(len(theta))
+    g = gradient(theta)
     while True:
         yield theta
         p = -inverse @ g

@@ -1,0 +1,96 @@
+"""What differs between two classes and many: the loss of a row, and its derivatives.
+
+Binary scores have shape (n,) and softmax scores (n, K). A row's slope is the derivative
+of its loss with respect to its scores, μ − y or p − y: minus the residual.
+"""
+
+import numpy as np
+
+from logitlab.fitting.design import BLOCK, Indices, Mask
+from logitlab.models import logistic, softmax
+from logitlab.shapes import Matrix, Vector
+
+
+def gram(Z: Matrix, m: Vector) -> Matrix:
+    """ZᵀMZ as AᵀA with A = √M Z. BLAS sees the symmetry, and does half the work."""
+    A = Z.T * np.sqrt(m)
+    return A @ A.T
+
+
+class Binary:
+    """Labels y in {0, 1}, and one weight vector."""
+
+    def __init__(self, y: Indices) -> None:
+        self.flip = 1 - 2 * y.astype(np.int8, copy=False)
+
+    def loss_and_slope(self, s: Vector, part: slice) -> tuple[Vector, Vector]:
+        """Flip the scores where y = 1, and every row's cross-entropy is log(1 + eˢ)."""
+        flip = self.flip[part].astype(float)
+        losses, slope = logistic.softplus_and_slope(flip * s)
+        slope *= flip
+        return losses, slope
+
+    @staticmethod
+    def variance(slope: Vector) -> Vector:
+        """μ(1 − μ) with no further exp, because |μ − y| is either μ or 1 − μ."""
+        miss = np.abs(slope)
+        return miss * (1 - miss)
+
+    def hessian(
+        self, Z: Matrix, slope: Vector, part: slice, weights: Vector | None, free: Mask | None
+    ) -> Matrix:
+        """ZᵀMZ, for the free weights or for all."""
+        m = self.variance(slope)
+        return gram(Z if free is None else Z.T[free].T, m if weights is None else m * weights)
+
+    @staticmethod
+    def largest(change: Vector) -> float:
+        """The largest change in any row's log-odds."""
+        return float(np.abs(change).max())
+
+
+class Softmax:
+    """Labels y in {0, …, K − 1}, and a weight vector for each class."""
+
+    variance = staticmethod(Binary.variance)  # p(1 − p), class by class
+
+    def __init__(self, y: Indices) -> None:
+        self.y = y
+
+    def loss_and_slope(self, S: Matrix, part: slice) -> tuple[Vector, Matrix]:
+        """Find 1 − p for the true class by adding up its rivals, as p itself may round to 1."""
+        P, true = softmax.softmax(S), (np.arange(len(S)), self.y[part])
+        hit = P[true]
+        P[true] = 0
+        miss = P.sum(axis=1)
+        P[true] = -miss
+        losses = np.log1p(miss / hit)  # −log p
+        if hit.min() < 1e-300:
+            losses = np.where(hit < 1e-300, softmax.log_sum_exp(S) - S[true], losses)
+        return losses, P
+
+    def hessian(
+        self, Z: Matrix, slope: Matrix, part: slice, weights: Vector | None, free: Mask | None
+    ) -> Matrix:
+        """Σ zzᵀ ⊗ (diag p − ppᵀ) for the free entries of W.ravel(), or for all."""
+        (n, d), K = Z.shape, slope.shape[1]
+        column, k = np.divmod(np.arange(d * K) if free is None else np.flatnonzero(free), K)
+        weights = np.ones(n) if weights is None else weights
+        P = slope.T.copy()
+        P[self.y[part], np.arange(n)] += 1
+        P = np.maximum(P, 0) * np.sqrt(weights)
+        H = np.zeros((len(k), len(k)))
+        for rows in np.array_split(np.arange(n), 1 + n // max(BLOCK // len(k), 512)):
+            A = Z.T[column, rows[0] : rows[-1] + 1]
+            A *= P[k, rows[0] : rows[-1] + 1]
+            H -= A @ A.T  # right between different classes
+        m = self.variance(slope)
+        for c in range(K):
+            own = np.flatnonzero(k == c)
+            H[own[:, None], own] = gram(Z.T[column[own]].T, m[:, c] * weights)
+        return H
+
+    @staticmethod
+    def largest(change: Matrix) -> float:
+        """The largest change in any row's log-odds between any two classes."""
+        return float((change.max(axis=1) - change.min(axis=1)).max())

@@ -1,0 +1,135 @@
+"""The loss that the estimator minimises, summed a block of rows at a time (chapter 12)."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from logitlab.fitting.design import Design, Indices, Mask
+from logitlab.fitting.families import Binary, Softmax, gram
+from logitlab.models import penalties
+from logitlab.shapes import Matrix, Vector
+
+
+class Objective:
+    """L(θ) = Σ weightᵢ · cross-entropyᵢ + (l2/2)‖w‖², where θ = W.ravel() multiplies Z.
+
+    W has shape (d,) for two classes, and (d, K) for more.
+    """
+
+    def __init__(
+        self, design: Design, y: Indices, K: int, weights: Vector | None = None, l2: float = 0.0
+    ) -> None:
+        self.design, self.y, self.K, self.weights, self.l2 = design, y, K, weights, l2
+        self.family = Binary(y) if K == 2 else Softmax(y)
+        self.shape = (design.d,) if K == 2 else (design.d, K)
+        self.thinning = 1.0  # in a sample, the most rows that any one row stands for
+        self._theta = b""
+
+    def on(self, design: Design) -> "Objective":
+        """The same problem in other coordinates."""
+        return Objective(design, self.y, self.K, self.weights, self.l2)
+
+    def sample(self, index: Indices, stands_for: Vector) -> "Objective":
+        """An estimate of L from a few rows, each weighted up for those that were left out."""
+        rows = index if self.design.rows is None else self.design.rows[index]
+        design = replace(self.design, rows=rows, store=True)
+        weights = stands_for if self.weights is None else stands_for * self.weights[index]
+        sample = Objective(design, self.y[index], self.K, weights, self.l2)
+        sample.thinning = self.thinning * stands_for.max()
+        return sample
+
+    def loss(self, theta: Vector) -> float:
+        """L(θ)."""
+        self._visit(theta)
+        return self._loss
+
+    def gradient(self, theta: Vector) -> Vector:
+        """∇L(θ), in the shape of θ."""
+        self._visit(theta)
+        return self._gradient
+
+    def _visit(self, theta: Vector) -> None:
+        """Find L and ∇L in one pass over the rows, unless the last pass was at this θ."""
+        if theta.tobytes() == self._theta:
+            return
+        W = theta.reshape(self.shape)
+        loss, gradient = self._penalty(W) if self.l2 else (0.0, 0.0)
+        for part, Z in self.design.blocks():
+            losses, self._slope = self.family.loss_and_slope(Z.times(W), part)
+            if self.weights is None:
+                loss += losses.sum()
+                gradient = gradient + Z.transposed_times(self._slope)
+            else:
+                loss += (losses * self.weights[part]).sum()
+                gradient = gradient + Z.transposed_times((self._slope.T * self.weights[part]).T)
+        self._theta, self._loss, self._gradient = theta.tobytes(), loss, np.ravel(gradient)
+
+    def _penalty(self, W: Matrix) -> tuple[float, Matrix]:
+        """The penalty and its gradient. It falls on the weights in the user's own units."""
+        design, w = self.design, self.design.unscaled(W)
+        gradient = penalties.l2_gradient(w, self.l2)
+        if design.scale is not None:  # the chain rule, back through `unscaled`
+            gradient[1:] = (gradient[1:].T / design.scale).T
+        if design.basis is not None:
+            gradient = design.basis.T @ gradient
+        return penalties.l2_penalty(w, self.l2), gradient
+
+    def _slopes(self, theta: Vector) -> Iterator[tuple[Matrix, Matrix, slice, Vector | None]]:
+        """For each block: Z, the slopes at θ, the rows and their weights."""
+        known = len(self.design.slices) == 1 and theta.tobytes() == self._theta
+        W = theta.reshape(self.shape)
+        for part, Z in self.design.copies():
+            slope = self._slope if known else self.family.loss_and_slope((W.T @ Z.T).T, part)[1]
+            yield Z, slope, part, None if self.weights is None else self.weights[part]
+
+    def hessian(self, theta: Vector, free: Mask | None = None) -> Matrix:
+        """The Hessian of the cross-entropies alone, for the free entries of θ or for all."""
+        blocks = (self.family.hessian(*block, free) for block in self._slopes(theta))
+        H = next(blocks)
+        for block in blocks:
+            H += block
+        return H
+
+    def class_hessians(self, theta: Vector) -> Matrix:
+        """Only the parts of the softmax Hessian that tie a class to itself, shape (K, d, d)."""
+        H = np.zeros((self.K, self.design.d, self.design.d))
+        for Z, slope, _, weights in self._slopes(theta):
+            for k, m in enumerate(self.family.variance(slope).T):
+                H[k] += gram(Z, m if weights is None else m * weights)
+        return H
+
+    @cached_property
+    def ridge(self) -> Matrix:
+        """The Hessian of the penalty on one weight vector, shape (d, d)."""
+        if self.design.scale is None:
+            return penalties.l2_hessian(np.empty(self.design.d), self.l2)
+        T = np.sqrt(self.l2) * self.design.unscaled(np.eye(self.design.d))[1:]
+        return T.T @ T
+
+    @cached_property
+    def counts(self) -> Vector:
+        """The total weight of each class, shape (K,)."""
+        parts, weights = self.design.slices, self.weights
+        tallies = (
+            np.bincount(self.y[part], None if weights is None else weights[part], self.K)
+            for part in parts
+        )
+        return sum(tallies, np.zeros(self.K))
+
+    def start(self) -> Vector:
+        """The best θ that ignores the features: its intercepts give each class its share."""
+        W, logs = np.zeros(self.shape), np.log(self.counts)
+        W[0] = logs[1] - logs[0] if self.K == 2 else logs - logs.mean()
+        return W.ravel()
+
+    def null_loss(self) -> float:
+        """L at that start, with no pass over the rows."""
+        return float(self.counts @ np.log(self.counts.sum() / self.counts))
+
+    def largest_change(self, step: Vector) -> float:
+        """The most that this step in θ moves any row's log-odds. It has no units."""
+        W = step.reshape(self.shape)
+        changes = [self.family.largest(Z.times(W)) for _, Z in self.design.blocks()]
+        return changes[0] if len(changes) == 1 else float(np.max(changes))

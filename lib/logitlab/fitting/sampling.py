@@ -1,0 +1,53 @@
+"""A few rows that stand in for all of them (chapter 12).
+
+An even sample misses what is rare, and a rare class or a rare category is just where
+the loss has most to say. So we sample each class apart, and keep rare categories whole.
+"""
+
+import numpy as np
+
+from logitlab.fitting.design import Indices, Mask, spread_out
+from logitlab.fitting.objective import Objective
+
+RARE = 30  # a column is rare if fewer sampled rows than this depart from its usual value
+
+
+def draw(objective: Objective, size: int) -> Objective:
+    """The objective on about `size` rows, weighted so that it estimates the whole."""
+    index, stands_for = _by_class(objective, size)
+    sample = objective.sample(index, stands_for)
+    rare = _rare_rows(objective, sample)
+    if rare is None:
+        return sample
+    del sample
+    common, extra = ~rare[index], np.flatnonzero(rare)
+    return objective.sample(
+        np.concatenate([index[common], extra]),
+        np.concatenate([stands_for[common], np.ones(len(extra))]),
+    )
+
+
+def _by_class(objective: Objective, size: int) -> tuple[Indices, Indices]:
+    """An equal number of rows from each class that has so many, and what each stands for."""
+    index, stands_for = [], []
+    for k in range(objective.K):
+        members = np.flatnonzero(objective.y == k)
+        index.append(members[spread_out(len(members), -(-size // objective.K))])
+        stands_for.append(np.full(len(index[-1]), len(members) / max(len(index[-1]), 1)))
+    return np.concatenate(index), np.concatenate(stands_for)
+
+
+def _rare_rows(objective: Objective, sample: Objective) -> Mask | None:
+    """The rows that have an unusual value in a rare column, unless there are none or too many."""
+    design = objective.design
+    seen = np.zeros(design.X.shape[1], dtype=int)
+    for part in sample.design.slices:
+        seen += np.count_nonzero(sample.design.raw(part) != design.centre, axis=0)
+        if seen.min() >= RARE:
+            return None
+    columns = np.flatnonzero(seen < RARE)
+    usual = design.centre[columns]
+    rare = np.concatenate(
+        [(design.raw(part)[:, columns] != usual).any(axis=1) for part in design.slices]
+    )
+    return rare if 0 < np.count_nonzero(rare) <= design.n // 8 else None

@@ -1,0 +1,138 @@
+"""Decide whether the classes are separated, in which case no MLE exists (chapter 9).
+
+A margin is the score of a row's own class minus that of a rival. The data are separated
+if some weights V make no margin negative and some positive: then L falls for ever along V.
+The separation is complete if every margin can be positive, and otherwise quasi-complete.
+
+Newton's method either converges, or runs off along such a V. We raise the alarm only
+with a V in hand that has been checked against every row.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, islice
+
+import numpy as np
+
+from logitlab.fitting.careful import newton_steps
+from logitlab.fitting.columns import Columns, triangle
+from logitlab.fitting.design import Design, Indices, Mask
+from logitlab.fitting.objective import Objective
+from logitlab.shapes import Matrix, Vector
+
+TIE = 1e-12  # a margin this small, with rows and weights of size 1, is rounding error
+
+
+@dataclass(frozen=True)
+class Separation:
+    """The columns of X that do it, strongest first, and which margins are zero, shape (n, K)."""
+
+    columns: list[int]
+    tied: Mask
+
+
+def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
+    """The separation, put down to as few columns as a short search can find."""
+    found = _search(columns, y, K)
+    if found is None:
+        return None
+    V, tied = found
+    for size in 8, 6, 4, 3, 2, 1:
+        strongest = _ranked(V, columns)
+        if size >= len(strongest):
+            continue
+        fewer = replace(
+            columns,
+            kept=np.sort([0, *strongest[:size]]),
+            dropped=columns.dropped[:0],
+            recipes=columns.recipes[:, :0],
+        )
+        found = _search(fewer, y, K)
+        if found is None or found[1].sum() > tied.sum():
+            break
+        V = found[0]
+    return Separation([j - 1 for j in _ranked(_sparsest(V, columns), columns)], tied)
+
+
+def _search(columns: Columns, y: Indices, K: int) -> tuple[Matrix, Mask] | None:
+    """Separating weights on the scaled columns, and their ties."""
+    # Neither a row's weight nor its length matters to the question, so make them all equal.
+    design = replace(columns.coordinates(), unit_rows=True)
+    plain = replace(columns.design, basis=columns.independent(), unit_rows=True)
+    assert design.basis is not None
+    objective, rival = Objective(design, y, K), y[:, None] != np.arange(K)
+    try:
+        for theta, p, _ in islice(newton_steps(objective, np.zeros(objective.shape).ravel()), 100):
+            W, step = _by_class(theta, objective), _by_class(p, objective)
+            wrong = rival & (_margins(design, y, W) <= TIE * np.abs(W).max())
+            moves = np.abs(_margins(design, y, step))
+            converged = moves.max() < 1e-3
+            # While the rows that are wrong still move, they may yet come right.
+            if converged or moves.max(where=wrong, initial=0) < 1e-7:
+                found = _confirm(plain, y, (design.basis @ W)[columns.kept], rival)
+                if found is not None:
+                    return columns.independent() @ found[0], found[1]
+            if converged:
+                break
+    except FloatingPointError:
+        pass
+    return None
+
+
+def _by_class(theta: Vector, objective: Objective) -> Matrix:
+    """The weights as a column for each class, measured from the first class."""
+    W = theta.reshape(objective.design.d, -1)
+    return np.column_stack([0 * W, W]) if objective.K == 2 else W - W[:, :1]
+
+
+def _margins(design: Design, y: Indices, W: Matrix) -> Matrix:
+    """Each row's score for its own class minus its score for each class, shape (n, K)."""
+    margins = np.empty((design.n, W.shape[1]), order="F")
+    for part, Z in design.blocks():
+        S = Z.times(W)
+        margins[part] = S[np.arange(len(S)), y[part], None] - S
+    return margins
+
+
+def _confirm(design: Design, y: Indices, W: Matrix, rival: Mask) -> tuple[Matrix, Mask] | None:
+    """Strip from W all that moves a margin which is not positive. What is left separates."""
+    V, tied = W.copy(), np.zeros_like(rival)
+    while V.any():
+        V /= np.abs(V).max()
+        margins = _margins(design, y, V)
+        new = rival & ~tied & (margins <= TIE)
+        if not new.any():
+            is_proof = margins.min() >= -TIE and (rival & ~tied).any()
+            return (V, tied) if is_proof else None
+        tied |= new
+        R = triangle(_constraints(design, y, tied), W[:, 1:].size)
+        _, sizes, directions = np.linalg.svd(R)
+        null = directions[np.count_nonzero(sizes > TIE / 10 * sizes[0]) :]
+        V[:, 1:] = (null.T @ (null @ W[:, 1:].ravel())).reshape(len(W), -1)
+    return None
+
+
+def _constraints(design: Design, y: Indices, tied: Mask) -> Iterator[Matrix]:
+    """Rows A such that A · V[:, 1:].ravel() = 0 exactly when every tied margin is zero."""
+    classes = np.eye(tied.shape[1])[:, 1:]
+    for j, k in combinations(range(len(classes)), 2):
+        rows = np.flatnonzero((y == j) & tied[:, k] | (y == k) & tied[:, j])
+        blocks = (design.build(rows[part]) for part in design.slices if part.start < len(rows))
+        yield np.kron(triangle(blocks, design.d), classes[j] - classes[k])
+
+
+def _ranked(V: Matrix, columns: Columns) -> list[int]:
+    """The columns of Z that V uses, apart from the intercept, strongest first."""
+    strength = np.ptp(V, axis=1) * np.linalg.norm(columns.R, axis=0)
+    order = np.argsort(-strength, kind="stable")
+    return [int(j) for j in order if j and strength[j] > 1e-9 * strength.max()]
+
+
+def _sparsest(V: Matrix, columns: Columns) -> Matrix:
+    """Use a dropped column in place of several that add up to it, such as a last dummy."""
+    for j, recipe in zip(columns.dropped[:100], columns.recipes.T, strict=False):
+        null = np.zeros(len(V))
+        null[columns.kept], null[j] = recipe, -1
+        swaps = [V - np.outer(null, V[i] / null[i]) for i in np.flatnonzero(null)[:4]]
+        V = min([V, *swaps], key=lambda V: len(_ranked(V, columns)))
+    return V
