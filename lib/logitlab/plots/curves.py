@@ -60,7 +60,7 @@ def draw_histories(ax: Axes, errors: Mapping[str, ArrayLike], floor: float = 1e-
     ax.yaxis.set(major_locator=LogLocator(numticks=6), minor_locator=NullLocator())
 
 
-def draw_classes(ax: Axes, x: Vector, height: Vector, y: Vector, size: float | Vector = 28) -> None:
+def draw_classes(ax: Axes, x: Vector, height: Vector, y: Vector, size: float | Vector = 40) -> None:
     """Points at (x, height), in the colour and shape of their labels y."""
     sizes, alpha = np.broadcast_to(size, len(y)), 0.75 if len(y) < 200 else 0.3
     for label, colour, marker in zip(np.unique(y), CLASS_COLOURS, CLASS_MARKERS, strict=False):

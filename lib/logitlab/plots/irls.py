@@ -35,7 +35,7 @@ def two_scales(x: Vector, y: Vector, b: Vector, old: Vector, new: Vector, xlabel
         right.plot(grid, logistic(w[0] + w[1] * grid), style, color=colour, label=label)
     left.set(xlabel=xlabel, ylabel="working response b", ylim=(-6, 11), title="the scale of scores")
     right.set(xlabel=xlabel, ylabel="label y", title="the scale of probabilities")
-    right.legend(loc="center right")
+    right.legend(loc="lower left")
     return picture
 
 
@@ -48,7 +48,7 @@ def evened_out(x: Vector, misses: Vector, m: Vector, xlabel: str) -> Picture:
         spread = (scale / np.sqrt(m))[order]
         ax.fill_between(x[order], -spread, spread, color=GREEN, alpha=0.2, lw=0, label="± 1 sd")
         draw_classes(ax, x, scale * misses, 1.0 * (misses > 0))
-        ax.set(xlabel=xlabel, ylabel=name, ylim=(-9, 11))
+        ax.set(xlabel=xlabel, ylabel=name, ylim=(-8, 13))
     axes[0].set_title("as they come")
     axes[1].set_title("weighted")
     axes[1].legend(loc="upper left")
