@@ -1,0 +1,1 @@
+"""Judging a classifier (chapter 11): `scores` measures it, `splits` keeps the measurement fair."""
