@@ -11,6 +11,12 @@ from logitlab.shapes import Matrix, Vector
 EPS = float(np.finfo(float).eps)
 
 
+def is_extreme(design: Design) -> bool:
+    """Are the numbers so large or so small that their squares may be beyond float64?"""
+    _, exponents = np.frexp(design.raw(spread_out(design.n, 101)) - design.centre)
+    return bool(np.abs(exponents).max(initial=0) > 300)
+
+
 def scaled(design: Design) -> Design:
     """Divide each column by its typical distance from the centre, whatever its outliers."""
     pilot = np.abs(design.raw(spread_out(design.n, 501)) - design.centre)
@@ -27,15 +33,19 @@ def scaled(design: Design) -> Design:
     return replace(design, scale=scale, in_place=False)
 
 
+def _qr(A: Matrix) -> Matrix:
+    return np.asarray(np.linalg.qr(A, mode="r"))
+
+
 def triangle(blocks: Iterable[Matrix], d: int) -> Matrix:
     """The R of A = QR, where A is the blocks in a stack. RᵀR = AᵀA, but R has all its digits."""
     waiting: list[Matrix] = [np.zeros((0, d))]
     for block in blocks:
         waiting.append(block)
         if sum(map(len, waiting)) > 4 * d:
-            waiting = [np.linalg.qr(np.vstack(waiting), mode="r")]
+            waiting = [_qr(np.vstack(waiting))]
     A = np.vstack(waiting)
-    return np.linalg.qr(A, mode="r") if len(A) > d else A
+    return _qr(A) if len(A) > d else A
 
 
 @dataclass(frozen=True)
@@ -43,7 +53,9 @@ class Columns:
     """Z[:, dropped] = Z[:, kept] @ recipes, for Z = [1, scaled columns] with RᵀR ≈ ZᵀZ."""
 
     design: Design
+    scale: Vector  # infinite for the intercept, which no penalty touches
     R: Matrix
+    lengths: Vector  # of the columns of R
     kept: Indices
     dropped: Indices
     recipes: Matrix
@@ -57,8 +69,7 @@ class Columns:
     @property
     def were_the_trouble(self) -> bool:
         """Are the columns dependent, or nearly so, or too large or small to square?"""
-        extreme = np.abs(np.log10(np.append(1, self.design.scale))).max() > 100
-        return bool(len(self.dropped) or extreme or np.linalg.cond(self.R) > 1e3)
+        return bool(len(self.dropped) or is_extreme(self.design) or np.linalg.cond(self.R) > 1e3)
 
     def independent(self) -> Matrix:
         """The basis that keeps only the independent columns."""
@@ -69,14 +80,14 @@ class Columns:
 
         l2 is the penalty for each unit of weight that a row has.
         """
-        basis, scale = self.independent(), np.append(np.inf, self.design.scale)
+        basis, scale = self.independent(), self.scale
         if l2:  # the penalty shares a weight among dependent columns, in the user's units
             ratio = scale[self.dropped, None] / scale[self.kept]
             basis[self.dropped] = self.recipes.T * ratio * ratio
         A = np.vstack([self.R @ basis, np.sqrt(l2) * basis / scale[:, None]])
         size = np.abs(A).max(axis=0)
         size = size / size[0]
-        R = np.linalg.qr(A / size, mode="r")
+        R = _qr(A / size)
         basis = basis / size
         if np.linalg.cond(R) > 1e3:
             basis = basis @ np.linalg.inv(R / R[0, 0])
@@ -86,10 +97,12 @@ class Columns:
 def examine(design: Design, largest_first: bool = False) -> Columns:
     """Go through the columns in turn, and drop each that those before it add up to."""
     design = scaled(design)
+    assert design.scale is not None
     d, scale = design.d, np.append(np.inf, design.scale)
     # With rows of equal length, one far row cannot make all the columns look alike.
     R = triangle((Z for _, Z in replace(design, unit_rows=True).copies()), d)
-    noise = _rounding(design, np.linalg.norm(R, axis=0))
+    lengths = np.linalg.norm(R, axis=0)
+    noise = _rounding(design, lengths)
     Q, T = np.zeros((2, len(R), len(R)))  # orthonormal rows Q = (R[:, kept] @ T)ᵀ
     kept: list[int] = []
     dropped, recipes = [], []
@@ -108,7 +121,7 @@ def examine(design: Design, largest_first: bool = False) -> Columns:
             dropped.append(j)
             recipes.append(np.append(recipe, np.zeros(len(R) - r)))
     table = np.reshape(recipes, (len(dropped), len(R))).T[: len(kept)]
-    return Columns(design, R, np.array(kept), np.array(dropped, dtype=int), table)
+    return Columns(design, scale, R, lengths, np.array(kept), np.array(dropped, dtype=int), table)
 
 
 def _rounding(design: Design, lengths: Vector) -> Vector:

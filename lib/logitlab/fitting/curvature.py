@@ -14,6 +14,7 @@ from logitlab.fitting.objective import Objective
 from logitlab.shapes import Matrix, Vector
 
 Solver = Callable[[Vector], Vector]  # g ↦ H⁻¹g
+Measure = Callable[[Objective, Vector], Solver]
 
 MAX_INFLATION = 1e8  # beyond this, H⁻¹ has lost half of its sixteen digits
 
@@ -24,8 +25,7 @@ def inverse(H: Matrix) -> Matrix:
     Hⱼⱼ(H⁻¹)ⱼⱼ is 1 if column j is unlike the others, and infinite if they add up to it.
     """
     B = np.linalg.inv(H)
-    inflation = H.diagonal(0, -2, -1) * B.diagonal(0, -2, -1)
-    if not 0.5 < inflation.min() <= inflation.max() < MAX_INFLATION:
+    if not np.vdot(H.diagonal(0, -2, -1), abs(B.diagonal(0, -2, -1))) < MAX_INFLATION:
         raise np.linalg.LinAlgError("the columns are nearly dependent")
     return B
 
@@ -68,6 +68,21 @@ def class_by_class(objective: Objective, theta: Vector) -> Solver:
     """Roughly g ↦ H⁻¹g for softmax, from K small Hessians in place of one K times as wide."""
     B = inverse(objective.class_hessians(theta) + objective.ridge)
     return lambda g: _sum_to_zero((B @ g.reshape(objective.shape).T[:, :, None])[:, :, 0].T)
+
+
+def cheapest(objective: Objective, steps_so_far: int = 0) -> tuple[Measure, int]:
+    """A way to measure the curvature, and about how many passes over the rows it costs.
+
+    A Hessian takes d² operations a row where a pass takes d, but they are much faster ones.
+    """
+    d, K = objective.design.d, objective.K
+    copying = 3 if objective.design.slices[1:] else 0  # one block's Z and slopes are at hand
+    if K == 2:
+        return exact, d // 32 + copying
+    # A large softmax makes do with blocks, until its steps have cost two whole Hessians.
+    if d * K > 100 and (steps_so_far < d * K // 6 or d * K > 10_000):
+        return class_by_class, d // 8 + copying
+    return exact, d * K // 24 + copying
 
 
 def _sum_to_zero(W: Matrix) -> Vector:

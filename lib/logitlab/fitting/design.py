@@ -77,7 +77,6 @@ class Design:
     basis: Matrix | None = None
     unit_rows: bool = False  # shrink each row of Z to length 1
     in_place: bool = False  # X is near enough to its centre to be multiplied as it stands
-    blurred: bool = False  # some column varies in its last few digits only
     store: bool = False  # build Z once, however large it is
 
     def __post_init__(self) -> None:
@@ -92,12 +91,15 @@ class Design:
     def centred(cls, X: NDArray[Any], rows: Indices | None) -> "Design":
         """Centre each column on the median of a few rows, which no outlier can drag away."""
         few = spread_out(len(X if rows is None else rows), 31)
-        pilot = np.sort(X[few if rows is None else rows[few]].astype(float), axis=0)
-        centre = pilot[len(pilot) // 2]
+        pilot = X[few if rows is None else rows[few]].astype(float, copy=False)
+        pilot.sort(axis=0)
+        centre = pilot[len(pilot) // 2].copy()
+        if X.size <= BLOCK:
+            return cls(X, rows, centre)
         # Each factor of ten between a column's centre and its spread costs Uncopied a digit.
         spread = pilot[-2] - pilot[1]
-        offset = np.max(np.abs(centre) / np.where(spread, spread, 1e-3), initial=0)
-        return cls(X, rows, centre, in_place=offset < 1e4, blurred=offset > 1e14)
+        near = np.abs(centre) < 1e4 * np.where(spread, spread, 1e-3)
+        return cls(X, rows, centre, in_place=bool(near.all()))
 
     def raw(self, part: slice | Indices) -> NDArray[Any]:
         """Some of the rows as the user gave them."""

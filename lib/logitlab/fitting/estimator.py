@@ -52,6 +52,7 @@ class LogisticRegression:
                 rows = np.flatnonzero(weights)
                 weights = weights[rows]
         classes, codes = inputs.labels(labels, rows)
+        inputs.require_room(len(codes), table.shape[1], len(classes), penalised=l1 + l2 > 0)
 
         with np.errstate(all="ignore"):  # a trial step may overflow, and is then refused
             design = Design.centred(table, rows)
@@ -71,9 +72,7 @@ class LogisticRegression:
         if names is not None:
             self.feature_names_in_ = np.fromiter(names, dtype=object)
         # Where the intercept cancels a huge offset, predict from the centre to keep the digits.
-        self._far = None
-        if (np.abs(design.centre) @ np.abs(W[1:])).max() > 1e6:
-            self._far = design.centre, W[0] + (self.intercept_ - intercept)
+        self._far = (design.centre, W[0].copy()) if result.offset > 1e6 else None
         self._inference: inference.Inference | tuple[Solution, Matrix | None] | str
         self._inference = messages.PENALISED if l1 or l2 else (result, fingerprint)
         return self

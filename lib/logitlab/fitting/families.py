@@ -13,6 +13,9 @@ from logitlab.shapes import Matrix, Vector
 
 def gram(Z: Matrix, m: Vector) -> Matrix:
     """ZᵀMZ as AᵀA with A = √M Z. BLAS sees the symmetry, and does half the work."""
+    if Z.size > BLOCK // 8 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
+        half = len(Z) // 2
+        return gram(Z[:half], m[:half]) + gram(Z[half:], m[half:])
     A = Z.T * np.sqrt(m)
     return A @ A.T
 
@@ -34,7 +37,7 @@ class Binary:
     def variance(slope: Vector) -> Vector:
         """μ(1 − μ) with no further exp, because |μ − y| is either μ or 1 − μ."""
         miss = np.abs(slope)
-        return miss * (1 - miss)
+        return miss * np.abs(1 - miss)  # a sum of rivals can round to just over 1
 
     def hessian(
         self, Z: Matrix, slope: Vector, part: slice, weights: Vector | None, free: Mask | None

@@ -81,5 +81,5 @@ def infer(solution: Solution) -> Inference:
         n=float(objective.counts.sum()),
         parameters=len(H),
         deviance=2 * float(loss),
-        null_deviance=2 * objective.null_loss(),
+        null_deviance=2 * objective.null_loss,
     )

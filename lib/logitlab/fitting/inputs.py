@@ -18,6 +18,7 @@ from logitlab.shapes import Vector
 Names = list[Any] | None
 
 MAX_CLASSES = 1000
+MAX_WEIGHTS = 15_000  # a Hessian this wide fills 1.8 GB
 _NUMBER = Real, Decimal, np.bool_
 _ADVICE = {
     "text": "Turn it into 0/1 columns, as pandas.get_dummies(X, drop_first=True) does.",
@@ -152,7 +153,7 @@ def frequencies(sample_weight: Any, n: int) -> Vector:
                 raise ValueError(f"sample_weight must hold numbers, but row {i} is {value!r}.")
     weights = given.astype(float)
     if not 0 <= weights.min() <= weights.max() < np.inf:
-        i = np.argmin((weights >= 0) & (weights < np.inf))
+        i = int(np.argmin((weights >= 0) & (weights < np.inf)))
         what = "negative" if weights[i] < 0 else "infinite" if weights[i] > 0 else "NaN"
         raise ValueError(f"sample_weight is {what} in row {i}. A weight counts copies of a row.")
     if not weights.any():
@@ -222,6 +223,16 @@ def _encode_objects(y: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     numeric = all(isinstance(label, _NUMBER) for label in ordered)
     classes = np.array(ordered) if numeric else np.fromiter(ordered, dtype=object)
     return classes, np.fromiter(map(place.__getitem__, values), dtype=np.intp)
+
+
+def require_room(n: int, d: int, K: int, penalised: bool) -> None:
+    """Refuse a problem whose Hessian would not fit in memory. It is never wider than n a class."""
+    if min(n, d) ** 2 * (K - 1) ** (1 if penalised else 2) > MAX_WEIGHTS**2:
+        raise ValueError(
+            f"X has {d:,} columns and y has {K} classes, which needs a Hessian of more than "
+            f"{MAX_WEIGHTS:,} × {MAX_WEIGHTS:,} numbers. Use fewer columns"
+            + (", or add a penalty." if K > 2 and not penalised else ".")
+        )
 
 
 def require_same_columns(d: int, names: Names, fitted_d: int, fitted_names: Names) -> None:

@@ -4,14 +4,18 @@ Each step minimises Newton's quadratic plus the penalty itself, kink and all, so
 land on exactly zero. Only the weights that are not zero, or want to leave it, take part.
 """
 
+from contextlib import suppress
+
 import numpy as np
 
-from logitlab.fitting.careful import Steps, damped_solve, settle
+from logitlab.fitting import sampling
+from logitlab.fitting.careful import damped_solve, settle, steps
 from logitlab.fitting.design import Mask
+from logitlab.fitting.fast import ROUGH
 from logitlab.fitting.objective import Objective
 from logitlab.models import penalties
-from logitlab.optimize.line_search import backtrack
 from logitlab.optimize.proximal import soft_threshold
+from logitlab.optimize.run import NotConvergedError
 from logitlab.shapes import Matrix, Vector
 
 SLACK = 1 + 1e-10  # a slope must beat the penalty by more than rounding to free a weight
@@ -19,28 +23,50 @@ SLACK = 1 + 1e-10  # a slope must beat the penalty by more than rounding to free
 
 def fit_lasso(objective: Objective, l1: float) -> Vector:
     """The θ that minimises the objective plus l1 ‖w‖₁."""
+    lasso = Lasso(objective, l1)
+    return settle(objective, lasso.start(), lasso.propose, lasso.loss)
 
-    def loss(theta: Vector) -> float:
-        w = objective.design.unscaled(theta.reshape(objective.shape))
-        return objective.loss(theta) + penalties.l1_penalty(w, l1)
 
-    units = objective.design.unscaled(penalties.penalised(np.empty(objective.shape))).ravel()
-    cost = np.minimum(l1 * units, 1e300)  # of each entry of θ, for each unit of its size
+class Lasso:
+    """As on the fast path, a sample gives the start, and the Hessian for as long as that works."""
 
-    def steps(theta: Vector) -> Steps:
-        while True:
-            g = objective.gradient(theta)
-            free = _working_set(objective, theta, g, cost)
-            H = objective.hessian(theta, free)
-            if objective.l2:
-                H += np.diag((np.sqrt(objective.l2) * units[free]) ** 2)
-            p = np.zeros_like(theta)
-            p[free] = kinked_step(H, g[free], theta[free], cost[free])
-            slope = g + cost * _chord(theta, p)
-            yield theta, p, float(-slope @ p)
-            theta = theta + backtrack(loss, theta, p, slope) * p
+    def __init__(self, objective: Objective, l1: float) -> None:
+        self.objective, self.l1 = objective, l1
+        self.sample, self.last_fall = sampling.tenth(objective), np.inf
+        self.units = objective.design.unscaled(penalties.penalised(np.empty(objective.shape)))
+        self.cost = np.minimum(l1 * self.units.ravel(), 1e300)  # of a unit of each entry of θ
 
-    return settle(objective, steps(objective.start()), loss)
+    def loss(self, theta: Vector) -> float:
+        """L(θ) + l1 ‖w‖₁."""
+        w = self.units * theta.reshape(self.objective.shape)
+        return self.objective.loss(theta) + penalties.l1_penalty(w, self.l1)
+
+    def start(self) -> Vector:
+        """The sample's answer, if that beats having no weights."""
+        if self.sample is not self.objective:
+            with suppress(NotConvergedError):
+                rough = Lasso(self.sample, self.l1)
+                trail = steps(self.sample, rough.start(), rough.propose, rough.loss)
+                theta = next(step.theta + step.p for step in trail if step.change < ROUGH)
+                if self.loss(theta) < 1.5 * self.objective.null_loss:
+                    return theta
+        return self.objective.start()
+
+    def propose(self, theta: Vector) -> tuple[Vector, Vector]:
+        """The proximal Newton step p, and the slope of the penalised loss along it."""
+        g, cost = self.objective.gradient(theta), self.cost
+        free = _working_set(self.objective, theta, g, cost)
+        H = self.sample.hessian(theta, free)
+        if self.objective.l2:
+            H += np.diag((np.sqrt(self.objective.l2) * self.units.ravel()[free]) ** 2)
+        p = np.zeros_like(theta)
+        p[free] = kinked_step(H, g[free], theta[free], cost[free])
+        slope = g + cost * _chord(theta, p)
+        if self.sample is not self.objective and not -slope @ p < self.last_fall / 4:
+            self.sample = self.objective
+            return self.propose(theta)
+        self.last_fall = float(-slope @ p)
+        return p, slope
 
 
 def _chord(theta: Vector, p: Vector) -> Vector:
@@ -82,9 +108,9 @@ def kinked_step(H: Matrix, g: Vector, theta: Vector, cost: Vector) -> Vector:
             p = p + move
             slope = g + H @ p
             leaving = ~active & (np.abs(slope) > SLACK * cost)
-            if not leaving.any() or value(p) >= best:
+            if not leaving.any() or (reached := value(p)) >= best:
                 break
-            signs[leaving], best = -np.sign(slope[leaving]), value(p)
+            signs[leaving], best = -np.sign(slope[leaving]), reached
         elif (crossing & (here == 0)).any():
             signs[crossing & (here == 0)] = 0
         else:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, reduce
+from operator import iadd
 
 import numpy as np
 
@@ -55,16 +56,16 @@ class Objective:
         if theta.tobytes() == self._theta:
             return
         W = theta.reshape(self.shape)
-        loss, gradient = self._penalty(W) if self.l2 else (0.0, 0.0)
+        loss, gradient = self._penalty(W) if self.l2 else (0.0, np.zeros(self.shape))
         for part, Z in self.design.blocks():
             losses, self._slope = self.family.loss_and_slope(Z.times(W), part)
             if self.weights is None:
                 loss += losses.sum()
-                gradient = gradient + Z.transposed_times(self._slope)
+                gradient += Z.transposed_times(self._slope)
             else:
                 loss += (losses * self.weights[part]).sum()
-                gradient = gradient + Z.transposed_times((self._slope.T * self.weights[part]).T)
-        self._theta, self._loss, self._gradient = theta.tobytes(), loss, np.ravel(gradient)
+                gradient += Z.transposed_times((self._slope.T * self.weights[part]).T)
+        self._theta, self._loss, self._gradient = theta.tobytes(), loss, gradient.ravel()
 
     def _penalty(self, W: Matrix) -> tuple[float, Matrix]:
         """The penalty and its gradient. It falls on the weights in the user's own units."""
@@ -86,11 +87,7 @@ class Objective:
 
     def hessian(self, theta: Vector, free: Mask | None = None) -> Matrix:
         """The Hessian of the cross-entropies alone, for the free entries of θ or for all."""
-        blocks = (self.family.hessian(*block, free) for block in self._slopes(theta))
-        H = next(blocks)
-        for block in blocks:
-            H += block
-        return H
+        return reduce(iadd, (self.family.hessian(*block, free) for block in self._slopes(theta)))
 
     def class_hessians(self, theta: Vector) -> Matrix:
         """Only the parts of the softmax Hessian that tie a class to itself, shape (K, d, d)."""
@@ -111,12 +108,11 @@ class Objective:
     @cached_property
     def counts(self) -> Vector:
         """The total weight of each class, shape (K,)."""
-        parts, weights = self.design.slices, self.weights
-        tallies = (
-            np.bincount(self.y[part], None if weights is None else weights[part], self.K)
-            for part in parts
-        )
-        return sum(tallies, np.zeros(self.K))
+        counts = np.zeros(self.K)
+        for part in self.design.slices:
+            weights = None if self.weights is None else self.weights[part]
+            counts += np.bincount(self.y[part], weights, self.K)
+        return counts
 
     def start(self) -> Vector:
         """The best θ that ignores the features: its intercepts give each class its share."""
@@ -124,6 +120,7 @@ class Objective:
         W[0] = logs[1] - logs[0] if self.K == 2 else logs - logs.mean()
         return W.ravel()
 
+    @cached_property
     def null_loss(self) -> float:
         """L at that start, with no pass over the rows."""
         return float(self.counts @ np.log(self.counts.sum() / self.counts))

@@ -8,12 +8,21 @@ import numpy as np
 
 from logitlab.fitting.design import Indices, Mask, spread_out
 from logitlab.fitting.objective import Objective
+from logitlab.shapes import Vector
 
 RARE = 30  # a column is rare if fewer sampled rows than this depart from its usual value
 
 
+def tenth(objective: Objective) -> Objective:
+    """A tenth of the rows, but some thousands at least, and ten for each weight."""
+    weights = objective.design.d * (objective.K - 1)
+    return draw(objective, max(objective.design.n // 10, 10 * weights, 4000))
+
+
 def draw(objective: Objective, size: int) -> Objective:
-    """The objective on about `size` rows, weighted so that it estimates the whole."""
+    """The objective on about `size` rows, weighted to estimate the whole, if that saves much."""
+    if 3.5 * size > objective.design.n:
+        return objective
     index, stands_for = _by_class(objective, size)
     sample = objective.sample(index, stands_for)
     rare = _rare_rows(objective, sample)
@@ -27,7 +36,7 @@ def draw(objective: Objective, size: int) -> Objective:
     )
 
 
-def _by_class(objective: Objective, size: int) -> tuple[Indices, Indices]:
+def _by_class(objective: Objective, size: int) -> tuple[Indices, Vector]:
     """An equal number of rows from each class that has so many, and what each stands for."""
     index, stands_for = [], []
     for k in range(objective.K):

@@ -10,14 +10,16 @@ with a V in hand that has been checked against every row.
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from itertools import combinations, islice
+from functools import partial
+from itertools import combinations
 
 import numpy as np
 
-from logitlab.fitting.careful import newton_steps
+from logitlab.fitting.careful import newton_step, steps
 from logitlab.fitting.columns import Columns, triangle
-from logitlab.fitting.design import Design, Indices, Mask
+from logitlab.fitting.design import BLOCK, Design, Indices, Mask
 from logitlab.fitting.objective import Objective
+from logitlab.optimize.run import NotConvergedError
 from logitlab.shapes import Matrix, Vector
 
 TIE = 1e-12  # a margin this small, with rows and weights of size 1, is rounding error
@@ -47,7 +49,10 @@ def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
             dropped=columns.dropped[:0],
             recipes=columns.recipes[:, :0],
         )
-        found = _search(fewer, y, K)
+        try:
+            found = _search(fewer, y, K)
+        except NotConvergedError:
+            break
         if found is None or found[1].sum() > tied.sum():
             break
         V = found[0]
@@ -57,25 +62,23 @@ def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
 def _search(columns: Columns, y: Indices, K: int) -> tuple[Matrix, Mask] | None:
     """Separating weights on the scaled columns, and their ties."""
     # Neither a row's weight nor its length matters to the question, so make them all equal.
-    design = replace(columns.coordinates(), unit_rows=True)
+    design = columns.coordinates()
+    design = replace(design, unit_rows=True, store=design.n * design.d <= 16 * BLOCK)
     plain = replace(columns.design, basis=columns.independent(), unit_rows=True)
     assert design.basis is not None
     objective, rival = Objective(design, y, K), y[:, None] != np.arange(K)
-    try:
-        for theta, p, _ in islice(newton_steps(objective, np.zeros(objective.shape).ravel()), 100):
-            W, step = _by_class(theta, objective), _by_class(p, objective)
-            wrong = rival & (_margins(design, y, W) <= TIE * np.abs(W).max())
-            moves = np.abs(_margins(design, y, step))
-            converged = moves.max() < 1e-3
-            # While the rows that are wrong still move, they may yet come right.
-            if converged or moves.max(where=wrong, initial=0) < 1e-7:
-                found = _confirm(plain, y, (design.basis @ W)[columns.kept], rival)
-                if found is not None:
+    start, propose = np.zeros(objective.shape).ravel(), partial(newton_step, objective)
+    for step in steps(objective, start, propose, objective.loss):
+        W = _by_class(step.theta, objective)
+        all_right = np.all(_margins(design, y, W) > TIE * np.abs(W).max(), where=rival)
+        # While L still falls, the rows that are wrong may yet come right.
+        if all_right or step.fall < 1e-12 or step.stalled > 30:
+            heading = _by_class(step.p, objective)
+            for V in W, W + 1e6 * heading, heading:
+                if found := _confirm(plain, y, (design.basis @ V)[columns.kept], rival):
                     return columns.independent() @ found[0], found[1]
-            if converged:
-                break
-    except FloatingPointError:
-        pass
+        if step.change < 1e-3:  # the proof in `fast.prove`
+            break
     return None
 
 
@@ -123,7 +126,7 @@ def _constraints(design: Design, y: Indices, tied: Mask) -> Iterator[Matrix]:
 
 def _ranked(V: Matrix, columns: Columns) -> list[int]:
     """The columns of Z that V uses, apart from the intercept, strongest first."""
-    strength = np.ptp(V, axis=1) * np.linalg.norm(columns.R, axis=0)
+    strength = np.ptp(V, axis=1) * columns.lengths
     order = np.argsort(-strength, kind="stable")
     return [int(j) for j in order if j and strength[j] > 1e-9 * strength.max()]
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from logitlab.fitting.careful import newton_steps, settle
-from logitlab.fitting.columns import Columns, examine, scaled
+from logitlab.fitting.careful import fit_carefully
+from logitlab.fitting.columns import Columns, examine, is_extreme, scaled
 from logitlab.fitting.design import Design
 from logitlab.fitting.fast import fit_fast
 from logitlab.fitting.lasso import fit_lasso
@@ -21,6 +21,7 @@ class Solution:
     objective: Objective
     theta: Vector
     W: Matrix
+    offset: float  # how much of the scores the intercept must cancel, if X is not centred
     columns: Columns | None = None
 
 
@@ -28,14 +29,15 @@ def solve(objective: Objective, l1: float) -> Solution | Separation:
     """Minimise the objective plus l1 ‖w‖₁, or show that it has no minimum."""
     design, l2 = objective.design, objective.l2
     if l1:
-        objective = objective.on(scaled(design))
+        if is_extreme(design):
+            objective = objective.on(scaled(design))
         return _solution(objective, fit_lasso(objective, l1))
     if l2 and design.d > design.n:
         return _solve_wide(objective)
-    if design.d <= design.n and not design.blurred:
-        theta = fit_fast(objective)
-        if theta is not None:
-            return _solution(objective, theta)
+    if design.d <= design.n and (theta := fit_fast(objective)) is not None:
+        solution = _solution(objective, theta)
+        if solution.offset < 1e11:  # or a column that is constant but for rounding has been used
+            return solution
 
     columns = examine(design, largest_first=l2 > 0)
     objective = objective.on(columns.coordinates(l2 * design.n / objective.counts.sum()))
@@ -43,13 +45,13 @@ def solve(objective: Objective, l1: float) -> Solution | Separation:
     if theta is None:
         if not l2 and (separation := find_separation(columns, objective.y, objective.K)):
             return separation
-        theta = settle(objective, newton_steps(objective, objective.start()), objective.loss)
+        theta = fit_carefully(objective)
     return _solution(objective, theta, columns)
 
 
 def _solution(objective: Objective, theta: Vector, columns: Columns | None = None) -> Solution:
     W = objective.design.unscaled(theta.reshape(objective.shape))
-    return Solution(objective, theta, W, columns)
+    return Solution(objective, theta, W, (abs(objective.design.centre) @ abs(W[1:])).max(), columns)
 
 
 def _solve_wide(objective: Objective) -> Solution | Separation:

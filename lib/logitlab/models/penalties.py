@@ -18,7 +18,7 @@ def penalised(w: Vector) -> Vector:
 
 def l2_penalty(w: Vector, l2: float) -> float:
     """(l2 / 2) ‖w‖²: minus the log of a Gaussian prior with precision l2."""
-    return float(l2 / 2 * np.sum(w[1:] ** 2))
+    return float(l2 / 2 * np.vdot(w[1:], w[1:]))
 
 
 def l2_gradient(w: Vector, l2: float) -> Vector:
