@@ -2,7 +2,9 @@
 
 from pathlib import Path
 
-BOOK = Path(__file__).parents[3]  # the folder that holds notebooks/ and exercises/
+# The folder that holds notebooks/ and exercises/: a wheel's own copy, or else the top of the clone.
+_PACKAGED = Path(__file__).parents[1] / "book"
+BOOK = _PACKAGED if _PACKAGED.is_dir() else Path(__file__).parents[3]
 
 
 class CourseError(Exception):

@@ -1,0 +1,43 @@
+// Typeset the maths, give each slide the largest type that fits it, and then start the show.
+
+const LARGEST = 42, SMALLEST = 22; // pixels, on a slide of 1280 by 720
+
+function overflows(box) {
+  return box.scrollHeight > box.clientHeight || box.scrollWidth > box.clientWidth;
+}
+
+function fit(box, largest) {
+  for (let size = largest; size >= SMALLEST; size--) {
+    box.style.fontSize = `${size}px`;
+    if (!overflows(box)) break;
+  }
+}
+
+window.MathJax = {
+  tex: { packages: { "[-]": ["noundefined", "noerrors"] } },
+  svg: { exFactor: 0.5 },
+  options: { enableMenu: false },
+  startup: {
+    async pageReady() {
+      await Promise.all([...document.fonts].map((font) => font.load()));
+      await MathJax.startup.defaultPageReady();
+      // The speaker's window lacks the style that hides the copy made for screen readers.
+      document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
+      document.querySelectorAll(".frame h2").forEach((title) => fit(title, 50));
+      document.querySelectorAll(".content").forEach((content) => fit(content, LARGEST));
+      await Reveal.initialize({
+        width: 1280,
+        height: 720,
+        margin: 0,
+        maxScale: 4,
+        center: false,
+        controls: false,
+        hash: true,
+        hashOneBasedIndex: true,
+        transition: "none",
+        scrollActivationWidth: 0,
+        plugins: [RevealNotes],
+      });
+    },
+  },
+};
