@@ -1,6 +1,7 @@
 """The one checker behind the notebook, pytest and class grading."""
 
 import ast
+import json
 import textwrap
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -12,13 +13,16 @@ from logitlab.course import diagnosis
 from logitlab.course.describing import contrast, show, show_inputs
 from logitlab.course.diagnosis import Diagnosis
 from logitlab.course.key import Group, Key, Mistake, Outcome, Task
-from logitlab.course.running import Launch, launch_plainly, make_job, run_jobs
+from logitlab.course.running import SECONDS, Launch, launch_plainly, make_job, run_jobs
 from logitlab.course.submission import Submission
 from logitlab.course.values import SCOPE, Plain, as_array, decode, same
+from logitlab.course.worker import Job
 
 NOT_ATTEMPTED = "not attempted"
 KNOWN_MISTAKE = "known mistake"
 UNRECOGNISED = "wrong result"
+CALLS_FAILING = "calls a failing answer"
+MISSHAPEN = {"it has the form that the exercise asks for": False}
 
 
 @dataclass(frozen=True)
@@ -73,14 +77,15 @@ def mark(
     verdicts = {name: v for name in involved if (v := _untouched(tasks[name], submission))}
     started = [name for name in involved if name not in verdicts]
     outcomes = run_jobs([make_job(tasks[name], needs[name]) for name in started], launch)
+    guard = None if launch is launch_plainly else launch  # one's own work needs none
     for name, result in zip(started, outcomes, strict=True):
-        verdicts[name] = _in_context(judge(tasks[name], result), submission)
+        verdicts[name] = _in_context(judge(tasks[name], result, guard), submission)
     return [_pointing_back(verdicts[name], [verdicts[o] for o in calls[name]]) for name in wanted]
 
 
-def judge(task: Task, outcomes: list[list[Outcome]]) -> Verdict:
+def judge(task: Task, outcomes: list[list[Outcome]], guard: Launch | None = None) -> Verdict:
     """Marks and feedback from outcomes alone. The extremes count only if the ordinary pass."""
-    groups, observed = task["groups"], observe(task, outcomes)
+    groups, observed = task["groups"], observe(task, outcomes, guard)
     failures = [_failures(*pair) for pair in zip(groups, observed, strict=True)]
     verdict = Verdict(task["number"], task["name"], task["points"], task["points"])
     if not any(failures):
@@ -112,27 +117,53 @@ def judge(task: Task, outcomes: list[list[Outcome]]) -> Verdict:
     return replace(verdict, label=label, evidence=evidence, hint=hint, see=task["see"])
 
 
-def observe(task: Task, outcomes: list[list[Outcome]]) -> list[list[Outcome]]:
-    """What gets compared. Where many answers are right, that is which conditions each meets."""
+def observe(
+    task: Task, outcomes: list[list[Outcome]], guard: Launch | None = None
+) -> list[list[Outcome]]:
+    """What gets compared. Where many answers are right, that is which conditions each meets.
+
+    A stray value can make the conditions run for ever, so `guard` gives them a worker of their own.
+    """
     if not task["conditions"]:
         return outcomes
-    scope: dict[str, Any] = dict(SCOPE)
-    exec(task["conditions"], scope)
-
-    def tested(outcome: Outcome, inputs: Plain) -> Outcome:
-        if outcome.get("value") is None:
-            return outcome
-        try:
-            with np.errstate(all="ignore"):
-                met = scope["conditions"](_arrays(outcome["value"]), *map(decode, inputs.values()))
-                return outcome | {"value": {text: bool(holds) for text, holds in met.items()}}
-        except Exception:  # the conditions could not even be put to a value of this form
-            return outcome | {"value": {"it has the form that the exercise asks for": False}}
-
-    return [
-        list(map(tested, results, group["inputs"]))
+    cases = [
+        [
+            json.dumps([task["conditions"], outcome.get("value"), inputs])
+            for outcome, inputs in zip(results, group["inputs"], strict=True)
+        ]
         for results, group in zip(outcomes, task["groups"], strict=True)
     ]
+    if guard:
+        job = Job(
+            name="meets",
+            steps=[{"source": f"from {__name__} import meets", "line": 1, "is_import": True}],
+            groups=[[{"case": case} for case in group] for group in cases],
+            take=None,
+            forbidden=[],
+            seconds=SECONDS,
+        )
+        met = [[o.get("value", MISSHAPEN) for o in group] for group in run_jobs([job], guard)[0]]
+    else:
+        met = [list(map(meets, group)) for group in cases]
+    return [
+        [o if o.get("value") is None else o | {"value": m} for o, m in zip(*pair, strict=True)]
+        for pair in zip(outcomes, met, strict=True)
+    ]
+
+
+def meets(case: str) -> dict[str, bool]:
+    """Put conditions to a value. `case` is JSON for their source, the value and the inputs."""
+    conditions, value, inputs = json.loads(case)
+    if value is None:
+        return MISSHAPEN
+    scope: dict[str, Any] = dict(SCOPE)
+    exec(conditions, scope)
+    try:
+        with np.errstate(all="ignore"):
+            met = scope["conditions"](_arrays(value), *map(decode, inputs.values()))
+            return {text: bool(holds) for text, holds in met.items()}
+    except Exception:  # the conditions could not even be put to a value of this form
+        return MISSHAPEN
 
 
 def _arrays(value: Plain) -> Any:
@@ -221,4 +252,4 @@ def _pointing_back(verdict: Verdict, called: list[Verdict]) -> Verdict:
     if verdict.passed or not culprits:
         return verdict
     hint = f"It calls {' and '.join(culprits)}, which does not pass yet. Mend that first."
-    return replace(verdict, label="calls a failing answer", hint=hint, see="")
+    return replace(verdict, label=CALLS_FAILING, hint=hint, see="")

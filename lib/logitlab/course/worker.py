@@ -1,6 +1,6 @@
 """The process in which a student's code runs. It is told the inputs, never what is expected.
 
-It reads a JSON list of jobs, and writes one line of JSON outcomes for each group of inputs.
+It reads a JSON list of jobs, and writes one line of JSON, [name, outcomes], for each group.
 If it is stopped or crashes, its standard error says where.
 """
 
@@ -11,6 +11,7 @@ import json
 import os
 import pkgutil
 import random
+import signal
 import sys
 import traceback
 from collections.abc import Iterator
@@ -24,6 +25,7 @@ from logitlab.course.key import Outcome
 from logitlab.course.values import Plain
 
 IMPORT_SECONDS = 30  # a first import of a large library can be slow, and is not the answer's fault
+STALL = 6  # an answer that waits, and so uses no processor, gets this many times its allowance
 MEMORY_BYTES = 2 * 1024**3
 FILE_NAME = "<statement {}>"
 
@@ -91,6 +93,9 @@ def _watch(job: Job, calls: list[str], undo: ExitStack) -> None:
 
 def _attempt(job: Job, log: TextIO) -> Iterator[list[Outcome]]:
     def allow(seconds: float) -> None:
+        if sys.platform != "win32":  # count processor time, which a busy machine cannot use up
+            signal.setitimer(signal.ITIMER_PROF, seconds)
+            seconds *= STALL
         faulthandler.dump_traceback_later(seconds, exit=True, file=log)
 
     def locate(error: BaseException) -> Outcome:
@@ -114,6 +119,7 @@ def _attempt(job: Job, log: TextIO) -> Iterator[list[Outcome]]:
     random.seed(0)
     np.random.seed(0)  # noqa: NPY002 (marking twice must give the same marks)
     with ExitStack() as undo:
+        undo.callback(scope.clear)  # or the memory that one answer hoards would starve the next
         allow(IMPORT_SECONDS)
         _watch(job, calls, undo)
         for index, step in enumerate(job["steps"]):
@@ -137,6 +143,8 @@ def main() -> None:
     for stream in 1, 2:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream)
     faulthandler.enable(log)
+    if sys.platform != "win32":
+        faulthandler.register(signal.SIGPROF, log, chain=True)
     if sys.platform == "linux":
         import resource
 
@@ -146,7 +154,7 @@ def main() -> None:
     print("ready", file=results, flush=True)
     for job in jobs:
         for outcomes in _attempt(job, log):
-            print(json.dumps(outcomes), file=results, flush=True)
+            print(json.dumps([job["name"], outcomes]), file=results, flush=True)
 
 
 if __name__ == "__main__":
