@@ -27,9 +27,9 @@ def tangents(slope: Curve, path: Vector, span: Span) -> Picture:
 def tangents_and_loss(loss: Curve, slope: Curve, result: Run, span: Span) -> Picture:
     """A run's tangents on L′, beside where its iterates fall on L."""
     picture, (left, right) = panels(2)
-    path, theta = result.path[:6], np.linspace(*span, 300)
+    path, theta = result.path[:5], np.linspace(*span, 300)
     _draw_tangents(left, slope, path, span)
-    left.set_title("the first five tangents")
+    left.set_title("the first four tangents")
     right.plot(theta, loss(theta), color=BLUE)
     right.set(xlim=span, ylim=right.get_ylim(), xlabel="θ", ylabel="L(θ)", title=str(result))
     draw_path(right, np.column_stack([path, loss(path)]), RED)
@@ -60,13 +60,13 @@ def fitted_parabolas(
         ax.plot([there, there], [model(there, here), loss(there)], "o:", color=INK, markersize=4)
         ax.set(title=f"step {k}", xlabel="θ", ylabel="L(θ)", ylim=(0, 1.05 * loss(theta).max()))
         ax.label_outer()
-    axes[0].legend(loc="upper left")
+    axes[-1].legend(loc="upper left")
     return picture
 
 
 def fitted_bowls(landscape: Landscape, models: Sequence[Loss], path: Matrix) -> Picture:
     """For each step, the quadratic model's contour through the iterate, and the jump."""
-    picture, axes = panels(len(models), height=3.3, share=True)
+    picture, axes = panels(len(models), height=3.9, share=True)
     for k, (ax, model) in enumerate(zip(axes, models, strict=True)):
         landscape.draw(ax)
         heights, level = landscape.measure(model), [model(path[k])]
