@@ -26,6 +26,18 @@ def _publish(args: argparse.Namespace) -> None:
     publish(find_root(Path.cwd()), args.out)
 
 
+def _release(args: argparse.Namespace) -> None:
+    from logitlab.course.classroom.release import release
+
+    release(args.set, args.out)
+
+
+def _grade(args: argparse.Namespace) -> None:
+    from logitlab.course.classroom.grade import grade
+
+    grade(args.set, args.submissions, args.out, args.gradebook, args.column, args.unconfined)
+
+
 def _parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(
         prog="logitlab", description="A runnable textbook on optimisation and logistic regression."
@@ -62,6 +74,46 @@ def _parser() -> argparse.ArgumentParser:
         "-o", "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
     )
     publish.set_defaults(command=_publish)
+
+    release = commands.add_parser(
+        "release",
+        help="package a problem set for a class",
+        description="Check a problem set against its solution, then write student.zip (to hand "
+        "out), gradescope.zip (an autograder) and solution.ipynb.",
+    )
+    release.set_defaults(command=_release)
+    grade = commands.add_parser(
+        "grade",
+        help="grade a class's submissions",
+        description="Grade a class on visible and hidden inputs. Writes grades.csv, feedback/, "
+        "report.html and written.csv, in which you mark the written answers before grading again.",
+    )
+    grade.set_defaults(command=_grade)
+    for command in release, grade:
+        command.add_argument("set", metavar="SET", help="such as 08, or the path of your own set")
+        command.add_argument(
+            "-o", "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
+        )
+    grade.add_argument(
+        "submissions",
+        type=Path,
+        metavar="SUBMISSIONS",
+        help="a folder, or the zip from Canvas, Moodle or Blackboard",
+    )
+    grade.add_argument(
+        "--gradebook",
+        type=Path,
+        metavar="FILE",
+        help="your Canvas or Moodle export; a filled copy goes to DIR/gradebook.csv",
+    )
+    grade.add_argument(
+        "--column", metavar="TITLE", help="the gradebook's column, if its title does not show it"
+    )
+    grade.add_argument(
+        "--unconfined",
+        action="store_true",
+        help="go ahead without asking on a system that cannot confine the students' code",
+    )
 
     return parser
 

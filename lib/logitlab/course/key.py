@@ -108,10 +108,12 @@ def recognise(cells: list[str], folder: Path) -> Key | None:
     """The key for these cells: the set that they name, or else the one they answer most of."""
     if name := declared_set(cells):
         return find_key(name, folder)
+    keys = map(read_key, key_paths(folder).values())
+    best = max(keys, key=lambda key: answered(key, cells), default=None)
+    return best if best and answered(best, cells) else None
+
+
+def answered(key: Key, cells: list[str]) -> int:
+    """How many of the set's functions these cells define."""
     defined = set(re.findall(r"^(?:def +)?(\w+) *[(=]", "\n".join(cells), re.MULTILINE))
-
-    def answered(key: Key) -> int:
-        return sum(task["name"] in defined for task in key["tasks"])
-
-    best = max(map(read_key, key_paths(folder).values()), key=answered, default=None)
-    return best if best and answered(best) else None
+    return sum(task["name"] in defined for task in key["tasks"])

@@ -74,7 +74,7 @@ def mark(
         for name in wanted
     }
     involved = [name for name in tasks if name in wanted or any(name in c for c in calls.values())]
-    verdicts = {name: v for name in involved if (v := _untouched(tasks[name], submission))}
+    verdicts = {name: v for name in involved if (v := untouched(tasks[name], submission))}
     started = [name for name in involved if name not in verdicts]
     outcomes = run_jobs([make_job(tasks[name], needs[name]) for name in started], launch)
     guard = None if launch is launch_plainly else launch  # one's own work needs none
@@ -216,7 +216,7 @@ def _evidence(task: Task, group: Group, case: int, outcome: Outcome, observed: O
     return f"{text}\nIt printed: {outcome['printed']}" if "printed" in outcome else text
 
 
-def _untouched(task: Task, submission: Submission) -> Verdict | None:
+def untouched(task: Task, submission: Submission) -> Verdict | None:
     """The verdict on an answer that is missing, or is still the code that was handed out."""
     found = submission.definitions(task["name"])
     if not found:

@@ -1,0 +1,104 @@
+"""A simulated class for problem set 8, as Canvas would deliver it.
+
+    python benchmarks/simulated_class.py DIR [STUDENTS]
+
+writes DIR/submissions.zip and DIR/export.csv, on which to try `logitlab grade`.
+"""
+
+import json
+import random
+import sys
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+from logitlab.course.classroom.preparing import find_set
+from logitlab.course.exercise import Exercise, outcomes_of, source_of
+from logitlab.course.marking import judge
+from logitlab.course.notebooks import notebook_text
+from logitlab.course.problem_set import ANSWER_BLANK, ProblemSet
+from logitlab.course.submission import Submission
+
+WRITING = [
+    "At $w = 0$ every $\\mu$ is 1/2, so the weights are all 1/4 and cancel. Then $b = 4y - 2$.",
+    "The weights are equal, so it is ordinary least squares on targets of $\\pm 2$.\n\n"
+    "The fit is linear in its targets, so the scores are $4 x^\\top v - 2$, positive past 1/2.",
+    "I think the targets are just y, because the scores start at 0.",
+    ANSWER_BLANK,
+]
+
+
+class Answer(NamedTuple):
+    code: str
+    score: int  # what it deserves
+
+
+def answers(problems: ProblemSet, count: int, loops: bool) -> Iterator[dict[str, Answer]]:
+    """Each student's answers by name. With `loops`, one student in 300 has an endless loop."""
+    rng = random.Random(0)
+    choices = {e.name: _choices(problems, n, e) for n, e in problems.exercises.items()}
+    for student in range(count):
+        skill = rng.betavariate(5, 2)
+        chosen = {
+            name: rng.choice(right if rng.random() < skill else wrong)
+            for name, (right, wrong) in choices.items()
+        }
+        if loops and student % 300 == 20:
+            loop = "def robust_line(X, y, delta, steps):\n    while steps > 0:\n        w = X.T @ y"
+            chosen["robust_line"] = Answer(loop, 0)
+        yield chosen
+
+
+def _choices(
+    problems: ProblemSet, number: str, exercise: Exercise
+) -> tuple[list[Answer], list[Answer]]:
+    task, name = exercise.record(number, 0), exercise.name
+    sources = [cell.source for cell in problems.cells if cell.cell_type == "code"]
+    shared = Submission(sources[:1])
+    set_up = {statement.source for statement in shared.statements}
+
+    def answer(function: object) -> Answer:
+        assert callable(function)
+        # A mistake may lean on helpers from the grading cells, which must then come with it.
+        needed = Submission([*sources, source_of(function, name)]).needed_by(name)
+        code = "\n\n".join(s.source for s in needed if s.source not in set_up)
+        return Answer(code, judge(task, outcomes_of(function, task)).score)
+
+    right = [answer(function) for function in (exercise.solution, *exercise.alternatives)]
+    wrong = [answer(mistake.function) for mistake in exercise.mistakes]
+    slips = [
+        exercise.starter,
+        right[0].code.replace("return ", "result = "),
+        right[0].code.replace("return ", "return ("),
+    ]
+    return right, wrong[:1] * 3 + wrong + [Answer(code, 0) for code in slips]
+
+
+def write_class(folder: Path, count: int) -> dict[str, int | None]:
+    """Write the download and the gradebook. Gives each student's due, or None if there is none."""
+    problems = find_set("08")
+    blank = notebook_text(problems.notebook_cells(solved=False))
+    starters = {exercise.starter: exercise.name for exercise in problems.exercises.values()}
+    rows = ["Student,ID,SIS Login ID,Section,Problem set 8 (808)", "    Points Possible,,,,22.00"]
+    due: dict[str, int | None] = {}
+    folder.mkdir(parents=True, exist_ok=True)
+    with zipfile.ZipFile(folder / "submissions.zip", "w", zipfile.ZIP_DEFLATED) as download:
+        for index, chosen in enumerate(answers(problems, count, loops=True)):
+            notebook = json.loads(blank)
+            for cell in notebook["cells"]:
+                source = "".join(cell["source"]).replace(ANSWER_BLANK, WRITING[index % 4])
+                cell["source"] = chosen[starters[source]].code if source in starters else source
+            text, student = json.dumps(notebook), f"student{index:04}_{5000 + index}"
+            due[student] = sum(answer.score for answer in chosen.values())
+            if index % 100 == 50:  # cut short in the upload
+                text, due[student] = text[:2000], None
+            download.writestr(f"{student}_{90000 + index}_08_irls.ipynb", text)
+            rows.append(f"Student {index:04},{5000 + index},s{index:04},A,")
+    rows.append(f"Student {count:04},{5000 + count},s{count:04},A,")  # who handed nothing in
+    (folder / "export.csv").write_text("\n".join([*rows, ""]), encoding="utf-8")
+    return due
+
+
+if __name__ == "__main__":
+    write_class(Path(sys.argv[1]), int(sys.argv[2]) if sys.argv[2:] else 300)

@@ -1,0 +1,11 @@
+"""Releasing a problem set to a class, and grading what comes back (see docs/instructors.md)."""
+
+from logitlab.course import CourseError
+
+
+class Ungraded(CourseError):
+    """One submission cannot be given a fair mark. The message explains the status."""
+
+    def __init__(self, status: str, message: str) -> None:
+        super().__init__(message)
+        self.status = status
