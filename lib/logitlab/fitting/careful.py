@@ -75,10 +75,12 @@ def settle(objective: Objective, theta: Vector, propose: Proposal, loss: Loss) -
     A tiny fall in L is not enough: one far row can hold Newton to a crawl for dozens of
     steps. But in a crawl the falls keep shrinking, and in rounding noise they do not.
     """
+    last = 0.0
     for step in steps(objective, theta, propose, loss):
         is_noise = step.stalled > 12 and (step.fall < 1e-15 or step.change < 1e-5)
-        if step.change < 1e-6 or is_noise:
-            break
+        if step.change < 1e-7 or step.change**2 < 1e-7 * last or is_noise:
+            break  # the next step, at the same rate of shrinking, would change nothing
+        last = min(step.change, 1)
     return step.theta + step.p if step.change < 0.1 else step.theta
 
 

@@ -15,7 +15,6 @@ from logitlab.fitting.objective import Objective
 from logitlab.fitting.separation import Separation
 from logitlab.fitting.solve import Solution, solve
 from logitlab.fitting.summary import Summary
-from logitlab.models.logistic import logistic
 from logitlab.models.softmax import softmax
 from logitlab.shapes import Matrix, Vector
 
@@ -97,13 +96,11 @@ class LogisticRegression:
     def predict_proba(self, X: ArrayLike) -> Matrix:
         """The probability of each class, in the order of classes_, shape (n, K)."""
         S = self.decision_function(X)
-        P = np.empty((len(S), len(self.classes_)))
+        P = np.zeros((len(self.classes_), len(S))).T  # class by class, which is faster to sum
+        P[:, -len(self.coef_) :] = S.reshape(len(S), -1)  # of two classes, the first scores 0
         with np.errstate(under="ignore"):
             for part in row_blocks(*P.shape):
-                if S.ndim == 1:
-                    P[part, 0], P[part, 1] = logistic(-S[part]), logistic(S[part])
-                else:
-                    P[part] = softmax(S[part])
+                P[part] = softmax(P[part])
         return P
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:

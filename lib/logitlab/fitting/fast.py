@@ -42,7 +42,7 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver]:
     pairs: list[tuple[Vector, Vector]] = []
     sizes: list[float] = []  # the most that each step has moved a log-odds
     bought, age, drift = 0, 0, np.inf  # Hessians of all the rows; steps and movement since one
-    while bought <= (40 if objective.l2 else 15):  # separated data would go on for ever
+    while not is_suspect(objective, theta, bought):
         measure, price = curvature.cheapest(objective, steps_so_far=len(sizes))
         # Would we still be short of tol after as many steps as a new Hessian costs?
         if solve is None or (age > price and sizes[-1] * rate(sizes) ** (price + 2) > tol):
@@ -63,6 +63,13 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver]:
         if curves_up(step, change := g - old_g):
             pairs = [*pairs, (step, change)][-MEMORY:]
     raise FloatingPointError("the steps are not settling")
+
+
+def is_suspect(objective: Objective, theta: Vector, hessians: int) -> bool:
+    """Separated data would go on for ever. Too many Hessians, or too good a fit, is a sign."""
+    if objective.l2:
+        return hessians > 40
+    return hessians > 15 or objective.loss(theta) < 0.02 * objective.null_loss
 
 
 def rate(sizes: list[float]) -> float:

@@ -38,12 +38,17 @@ def draw(objective: Objective, size: int) -> Objective:
 
 def _by_class(objective: Objective, size: int) -> tuple[Indices, Vector]:
     """An equal number of rows from each class that has so many, and what each stands for."""
-    index, stands_for = [], []
-    for k in range(objective.K):
-        members = np.flatnonzero(objective.y == k)
-        index.append(members[spread_out(len(members), -(-size // objective.K))])
-        stands_for.append(np.full(len(index[-1]), len(members) / max(len(index[-1]), 1)))
+    quota = -(-size // objective.K)
+    index, stands_for = zip(
+        *(_thin(objective.y == k, quota) for k in range(objective.K)), strict=True
+    )
     return np.concatenate(index), np.concatenate(stands_for)
+
+
+def _thin(is_member: Mask, quota: int) -> tuple[Indices, Vector]:
+    members = np.flatnonzero(is_member)
+    chosen = members[spread_out(len(members), quota)]
+    return chosen, np.full(len(chosen), len(members) / len(chosen))
 
 
 def _rare_rows(objective: Objective, sample: Objective) -> Mask | None:

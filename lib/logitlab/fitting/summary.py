@@ -62,15 +62,14 @@ class Summary:
         )
 
     def __repr__(self) -> str:
-        lines = []
+        lines: list[str] = []
         for title, rows in self._tables():
             rows = [list(_HEADINGS), *rows]
             widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-            lines.append(title)
+            lines.append("\n" * bool(lines) + title)
             for term, *cells in rows:
                 padded = map(str.rjust, cells, widths[1:])
                 lines.append("  ".join([term.ljust(widths[0]), *padded]).rstrip())
-            lines.append("")
         return "\n".join([*lines, self._footer()])
 
     def _repr_html_(self) -> str:
