@@ -5,7 +5,6 @@ import textwrap
 from typing import Any
 
 project = html_title = "logitlab"
-language = "en_GB"
 extensions = [
     "myst_nb",
     "sphinx_copybutton",
@@ -33,7 +32,8 @@ autodoc_preserve_defaults = True
 toc_object_entries_show_parents = "hide"
 
 html_theme = "furo"
-html_static_path = ["assets/site.css"]
+html_static_path = ["assets/site.css", "assets/punctuation.js"]
+html_js_files = ["punctuation.js"]
 html_css_files = ["site.css"]
 html_copy_source = html_show_copyright = html_show_sphinx = html_scaled_image_link = False
 html_show_search_summary = False  # a page opened from disk may not read its neighbours

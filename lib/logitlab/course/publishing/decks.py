@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from html import escape
@@ -126,7 +127,10 @@ def _text(output: NotebookNode) -> str:
     if "text/markdown" in output.get("data", {}):
         return MARKDOWN.render(output.data["text/markdown"])
     text = output.text if output.output_type == "stream" else output.data.get("text/plain", "")
-    return _block("printed", text, escape(text.rstrip()))
+    # A line longer than any line of code is a message, and can be wrapped as prose is.
+    lines = [textwrap.fill(line, 72) if len(line) > 100 else line for line in text.splitlines()]
+    text = "\n".join(lines)
+    return _block("printed", text, escape(text))
 
 
 def _code(source: str, language: str = "python", _options: str = "") -> str:

@@ -9,6 +9,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, CellTimeoutError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 from logitlab.course import CourseError
 from logitlab.course.notebooks import lecture_cells
@@ -85,6 +86,7 @@ def run(page: Page) -> None:
         timeout=300,
         kernel_name="python3",
         extra_arguments=[SHARPER],
+        config=Config({"KernelManager": {"transport_encryption": "auto"}}),
         coalesce_streams=True,
         record_timing=False,
         store_widget_state=False,

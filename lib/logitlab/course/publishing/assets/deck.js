@@ -15,7 +15,7 @@ function fit(box, largest) {
 
 window.MathJax = {
   tex: { packages: { "[-]": ["noundefined", "noerrors"] } },
-  svg: { exFactor: 0.5 },
+  svg: { scale: 0.96 },
   options: { enableMenu: false },
   startup: {
     async pageReady() {
