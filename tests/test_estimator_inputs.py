@@ -60,6 +60,7 @@ def test_any_labels_come_back_as_they_went_in(classes, form):
         ((changed(X, (7, 2), None, object), Y), r"NaN\) in row 7, column 2"),
         ((np.ma.masked_invalid(changed(X, (7, 2), np.inf)), Y), r"NaN\) in row 7, column 2"),
         ((changed(X, (7, 2), "n/a", object).tolist(), Y), "column 2 holds text: row 7 is 'n/a'"),
+        ((X * [1, 1e-320, 1], Y), "column 1 are so small"),
         ((X + 1j, Y), "complex"),
         ((X.astype(int).astype("datetime64[ns]"), Y), "column 0 holds dates"),
         (([[1, 2], [3]], [0, 1]), "row 0 has 2 values and row 1 has 1"),

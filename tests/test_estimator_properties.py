@@ -161,6 +161,11 @@ def test_softmax_standard_errors_belong_to_weights_that_sum_to_zero():
     assert_allclose(model.std_err_, np.sqrt(np.diag(covariance)).reshape(W.shape).T)
 
 
+def test_far_more_columns_than_rows_are_separated():
+    X, y, _ = problem(0, n=20, d=3000)
+    assert verdict(X, y) == "complete"
+
+
 def test_a_minimum_beyond_float64_is_an_error_and_not_an_answer():
     with pytest.raises(NotConvergedError, match="did not converge"):
         fitted(np.c_[[-2e250, -1e250, 1e250, 2e250]], [0, 0, 1, 1], l2=1e-100)

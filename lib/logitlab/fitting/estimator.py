@@ -10,7 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from logitlab.fitting import inference, inputs, messages
 from logitlab.fitting.design import Design, row_blocks
-from logitlab.fitting.errors import CollinearityWarning, NotAvailableError, SeparationError
+from logitlab.fitting.errors import (
+    CollinearityWarning,
+    NotAvailableError,
+    SeparationError,
+    name_columns,
+)
 from logitlab.fitting.objective import Objective
 from logitlab.fitting.separation import Separation
 from logitlab.fitting.solve import Solution, solve
@@ -59,6 +64,9 @@ class LogisticRegression:
             result = solve(Objective(design, codes, len(classes), weights, l2), l1)
         if isinstance(result, Separation):
             raise SeparationError(messages.separated(result, codes, classes, names))
+        if not np.isfinite(result.W).all():
+            column = name_columns([np.argwhere(~np.isfinite(result.W))[-1, 0] - 1], names)
+            raise ValueError(f"The values in {column} are so small that its weight overflows.")
         if not l2 and result.columns is not None and len(result.columns.dropped):
             message = messages.dependent(result.columns, names)
             warnings.warn(message, CollinearityWarning, stacklevel=2)

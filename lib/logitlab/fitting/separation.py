@@ -127,8 +127,8 @@ def _constraints(design: Design, y: Indices, tied: Mask) -> Iterator[Matrix]:
 def _ranked(V: Matrix, columns: Columns) -> list[int]:
     """The columns of Z that V uses, apart from the intercept, strongest first."""
     strength = np.ptp(V, axis=1) * columns.lengths
-    order = np.argsort(-strength, kind="stable")
-    return [int(j) for j in order if j and strength[j] > 1e-9 * strength.max()]
+    used = 1 + np.flatnonzero(strength[1:] > 1e-9 * strength.max())
+    return used[np.argsort(-strength[used], kind="stable")].tolist()
 
 
 def _sparsest(V: Matrix, columns: Columns) -> Matrix:
