@@ -18,8 +18,9 @@ check = Checker("02_gradient_descent")
 # %% [markdown]
 # ## 2.1 The speed limit
 #
-# Gradient descent on the *summed* least-squares loss $L(w) = \frac12\lVert Xw - y\rVert^2$ converges
-# from every start if the step size is below a certain limit, and not otherwise. Find the limit.
+# Gradient descent on the *summed* least-squares loss $L(w) = \frac12\lVert Xw - y\rVert^2$
+# converges from every start if the step size is below a certain limit, and not otherwise. Find the
+# limit.
 #
 # `np.linalg.eigvalsh(A)` gives the eigenvalues of a symmetric matrix. Why are you not given $y$?
 
@@ -182,10 +183,10 @@ def _(gradient, theta, eta, steps):
 # %% [markdown]
 # ## 2.3 The perfect step
 #
-# On the bowl $L(\theta) = \frac12\theta^\top A\theta - b^\top\theta$, with $A$ symmetric and positive
-# definite, there is no need to backtrack. Along the ray $\theta - \eta\nabla L$ the loss is a parabola
-# in $\eta$, so you can solve for the $\eta$ that makes it smallest. Do that on paper, and then run
-# gradient descent with this *exact line search* at every step.
+# On the bowl $L(\theta) = \frac12\theta^\top A\theta - b^\top\theta$, with $A$ symmetric and
+# positive definite, there is no need to backtrack. Along the ray $\theta - \eta\nabla L$ the loss
+# is a parabola in $\eta$, so you can solve for the $\eta$ that makes it smallest. Do that on paper,
+# and then run gradient descent with this *exact line search* at every step.
 #
 # One point is for staying put if you are already at the minimum.
 
@@ -281,8 +282,8 @@ def _(A, b, theta, steps):
 # $$h(r) = \begin{cases} r^2/2 & \text{if } |r| \le \delta, \\
 # \delta\,(|r| - \delta/2) & \text{otherwise.}\end{cases}$$
 #
-# Minimise the **average** $L(w) = \frac1n\sum_i h(x_i^\top w - y_i)$ by gradient descent with a fixed
-# step size, starting from $w = 0$. Sketch $h'$ before you write any code.
+# Minimise the **average** $L(w) = \frac1n\sum_i h(x_i^\top w - y_i)$ by gradient descent with a
+# fixed step size, starting from $w = 0$. Sketch $h'$ before you write any code.
 
 
 # %%
@@ -351,7 +352,8 @@ def _(X, y, delta, eta, steps):
 # %% [markdown] tags=["solution"]
 # **Solution.** The slope $h'(r)$ is $r$ clipped to $[-\delta, \delta]$, and the chain rule gives
 # $\nabla L = \frac1n X^\top h'(Xw - y)$. This is the least-squares gradient with a cap on how hard
-# any row may pull. Since $h''$ is at most 1, a step size that is safe for least squares is safe here.
+# any row may pull. Since $h''$ is at most 1, a step size that is safe for least squares is safe
+# here.
 
 # %% [markdown]
 # ## 2.5 Catch a loss that is not convex
@@ -361,9 +363,10 @@ def _(X, y, delta, eta, steps):
 #
 # $$L(\theta) = 1 - \exp\!\Big(-\frac{(\theta - c)^2}{2\sigma^2}\Big).$$
 #
-# It has one valley and one minimum, yet it is not convex. Prove that by returning two points $a$ and
-# $b$ and a fraction $t$ that break the definition in §2.5, with the curve above the chord by at
-# least 0.01. Your recipe must work for any $c$ and $\sigma$, so sketch $L$ and think before you search.
+# It has one valley and one minimum, yet it is not convex. Prove that by returning two points $a$
+# and $b$ and a fraction $t$ that break the definition in §2.5, with the curve above the chord by at
+# least 0.01. Your recipe must work for any $c$ and $\sigma$, so sketch $L$ and think before you
+# search.
 
 
 # %%
@@ -425,14 +428,15 @@ def _(c, sigma):
 # %% [markdown] tags=["solution"]
 # **Solution.** In terms of $z = (\theta - c)/\sigma$, the second derivative has the sign of
 # $1 - z^2$. So the curve bends downwards beyond one $\sigma$ from $c$, and a chord from $z = 1$ to
-# $z = 5$ lies well below it. Measuring from $c$ in units of $\sigma$ makes one recipe fit every case.
-# One valley does no harm alone, but a sum of these over several observations can have several.
+# $z = 5$ lies well below it. Measuring from $c$ in units of $\sigma$ makes one recipe fit every
+# case. One valley does no harm alone, but a sum of these over several observations can have
+# several.
 
 # %% [markdown]
 # ## 2.6 Adding a ridge
 #
-# Let $L$ be convex, with the eigenvalues of its Hessian between 0 and $\beta$. We add a penalty, and
-# minimise $L(\theta) + \frac\gamma2\lVert\theta\rVert^2$ with $\gamma > 0$.
+# Let $L$ be convex, with the eigenvalues of its Hessian between 0 and $\beta$. We add a penalty,
+# and minimise $L(\theta) + \frac\gamma2\lVert\theta\rVert^2$ with $\gamma > 0$.
 #
 # Show that the theorem of §2.6 now applies, even if $L$ had no minimiser. Give a safe step size and
 # a bound on the condition number. A larger $\gamma$ makes descent faster; what is the price?
@@ -442,16 +446,17 @@ question = Written(points=3, minutes=15)
 
 # %% [markdown] tags=["solution"]
 # **Solution.** The penalty adds $\gamma I$ to the Hessian, which adds $\gamma$ to every eigenvalue.
-# They now lie between $\gamma > 0$ and $\beta + \gamma$, so the sum is strongly convex and smooth. It
-# has exactly one minimiser, $\eta = 1/(\beta + \gamma)$ is safe, and $\kappa \le 1 + \beta/\gamma$.
-# The price is that we are solving a different problem: the minimiser is pulled towards 0.
+# They now lie between $\gamma > 0$ and $\beta + \gamma$, so the sum is strongly convex and smooth.
+# It has exactly one minimiser, $\eta = 1/(\beta + \gamma)$ is safe, and
+# $\kappa \le 1 + \beta/\gamma$. The price is that we are solving a different problem: the minimiser
+# is pulled towards 0.
 
 # %% [markdown]
 # ## Put it to work
 #
-# Suppose that the decimal point slipped in the masses of the eight longest-flippered penguins, making
-# them ten times too heavy. Two of your functions will choose a step size and fit a line through the
-# damage.
+# Suppose that the decimal point slipped in the masses of the eight longest-flippered penguins,
+# making them ten times too heavy. Two of your functions will choose a step size and fit a line
+# through the damage.
 
 # %%
 from logitlab import datasets

@@ -18,9 +18,9 @@ check = Checker("04_newton_raphson")
 # %% [markdown]
 # ## 4.1 Square roots
 #
-# The square root of $a > 0$ is a root of $f(\theta) = \theta^2 - a$. Write down Newton's step for this
-# $f$ and simplify it. You should find a rule so natural that it was known in ancient times. Return the
-# start and the iterates that follow it.
+# The square root of $a > 0$ is a root of $f(\theta) = \theta^2 - a$. Write down Newton's step for
+# this $f$ and simplify it. You should find a rule so natural that it was known in ancient times.
+# Return the start and the iterates that follow it.
 
 
 # %%
@@ -89,14 +89,14 @@ def _(a, theta, steps):
 
 
 # %% [markdown] tags=["solution"]
-# **Solution.** The step is $\theta - (\theta^2 - a)/2\theta = \frac12(\theta + a/\theta)$. If $\theta$
-# is too large then $a/\theta$ is too small, so average the two.
+# **Solution.** The step is $\theta - (\theta^2 - a)/2\theta = \frac12(\theta + a/\theta)$. If
+# $\theta$ is too large then $a/\theta$ is too small, so average the two.
 
 # %% [markdown]
 # ## 4.2 A step that looks right
 #
-# This function is meant to take one Newton step with several parameters. It was tested on a loss with
-# one parameter, and passed. With two or more it returns nonsense. Mend it.
+# This function is meant to take one Newton step with several parameters. It was tested on a loss
+# with one parameter, and passed. With two or more it returns nonsense. Mend it.
 
 
 # %%
@@ -143,7 +143,7 @@ def _(gradient, hessian, theta):
 
 
 @exercise.mistake(
-    "You used only the Hessian's diagonal, as if the parameters did not affect each other's slopes.",
+    "You used only the Hessian's diagonal, as if no parameter affected another's slope.",
     see="4.3",
 )
 def _(gradient, hessian, theta):
@@ -167,18 +167,19 @@ def _(gradient, hessian, theta):
 
 
 # %% [markdown] tags=["solution"]
-# **Solution.** NumPy's `/` divides entry by entry, and broadcasts the vector against the rows of the
-# matrix. "Dividing by $H$" means solving a linear system. The two agree only for a 1 × 1 matrix, which
-# is why one parameter was too easy a test.
+# **Solution.** NumPy's `/` divides entry by entry, and broadcasts the vector against the rows of
+# the matrix. "Dividing by $H$" means solving a linear system. The two agree only for a 1 × 1
+# matrix, which is why one parameter was too easy a test.
 
 # %% [markdown]
 # ## 4.3 The secant method
 #
-# Suppose that you can evaluate $f$ but not $f'$. In Newton's step, replace the tangent by the straight
-# line through the **two latest** points on the graph. This is the idea of §4.7 with one parameter.
+# Suppose that you can evaluate $f$ but not $f'$. In Newton's step, replace the tangent by the
+# straight line through the **two latest** points on the graph. This is the idea of §4.7 with one
+# parameter.
 #
-# You are given the guesses $\theta_0$ and $\theta_1$, and each step makes one more. Return the newest.
-# For the last point, survive being asked for far more steps than are needed.
+# You are given the guesses $\theta_0$ and $\theta_1$, and each step makes one more. Return the
+# newest. For the last point, survive being asked for far more steps than are needed.
 
 
 # %%
@@ -255,9 +256,9 @@ def _(f, theta0, theta1, steps):
 
 
 # %% [markdown] tags=["solution"]
-# **Solution.** The line has slope $(f(\theta_1) - f(\theta_0))/(\theta_1 - \theta_0)$, which takes the
-# place of $f'$. Both names must move on together, which Python's paired assignment does safely. Once
-# the guesses agree to every digit the slope is 0/0, so we stop.
+# **Solution.** The line has slope $(f(\theta_1) - f(\theta_0))/(\theta_1 - \theta_0)$, which takes
+# the place of $f'$. Both names must move on together, which Python's paired assignment does safely.
+# Once the guesses agree to every digit the slope is 0/0, so we stop.
 
 # %% [markdown]
 # ## 4.4 Trap it in a cycle
@@ -266,8 +267,8 @@ def _(f, theta0, theta1, steps):
 #
 # $$f(\theta) = \theta^3 - c\,\theta$$
 #
-# has three roots. Yet there is a start from which Newton's method for a root of $f$ finds none of them,
-# and hops between the same two points for ever. Find such a start for any given $c$.
+# has three roots. Yet there is a start from which Newton's method for a root of $f$ finds none of
+# them, and hops between the same two points for ever. Find such a start for any given $c$.
 #
 # Sketch $f$ and use its symmetry. A pencil will do better than a search, because the cycle repels:
 # starts close to it drift away.
@@ -330,19 +331,22 @@ def _(c):
 
 
 # %% [markdown] tags=["solution"]
-# **Solution.** The step is $\theta - (\theta^3 - c\theta)/(3\theta^2 - c) = 2\theta^3/(3\theta^2 - c)$,
-# an odd function. So if it sends $\theta$ to $-\theta$, it sends $-\theta$ back. That needs
+# **Solution.** The step is
+# $\theta - (\theta^3 - c\theta)/(3\theta^2 - c) = 2\theta^3/(3\theta^2 - c)$, an odd function. So
+# if it sends $\theta$ to $-\theta$, it sends $-\theta$ back. That needs
 # $2\theta^2 = c - 3\theta^2$, or $\theta = \pm\sqrt{c/5}$.
 
 # %% [markdown]
 # ## 4.5 Away from the saddle
 #
-# Along each eigenvector of the Hessian, Newton divides the slope by that eigenvector's eigenvalue. A
-# negative eigenvalue therefore turns that part of the step uphill, and one near zero makes it huge.
+# Along each eigenvector of the Hessian, Newton divides the slope by that eigenvector's eigenvalue.
+# A negative eigenvalue therefore turns that part of the step uphill, and one near zero makes it
+# huge.
 #
 # Take one Newton step with a repaired Hessian. It has the same eigenvectors, but each eigenvalue
-# $\lambda$ is replaced by $\max(|\lambda|, \text{floor})$. `np.linalg.eigh(H)` returns the eigenvalues,
-# and a matrix whose *columns* are the eigenvectors ([§B.3](../notebooks/B_linear_algebra.ipynb)).
+# $\lambda$ is replaced by $\max(|\lambda|, \text{floor})$. `np.linalg.eigh(H)` returns the
+# eigenvalues, and a matrix whose *columns* are the eigenvectors
+# ([§B.3](../notebooks/B_linear_algebra.ipynb)).
 
 
 # %%
@@ -426,27 +430,27 @@ def _(g, H, theta, floor):
 # %% [markdown]
 # ## 4.6 Least squares in one step
 #
-# For $L(w) = \frac12\lVert Xw - y\rVert^2$, where $X$ has independent columns, show that one Newton step
-# from *any* start lands on the solution of the normal equations. Then say what the formula for the error
-# in §4.2 has to do with this.
+# For $L(w) = \frac12\lVert Xw - y\rVert^2$, where $X$ has independent columns, show that one Newton
+# step from *any* start lands on the solution of the normal equations. Then say what the formula for
+# the error in §4.2 has to do with this.
 
 # %% tags=["grading"]
 question = Written(points=3, minutes=15)
 
 # %% [markdown] tags=["solution"]
-# **Solution.** The gradient is $X^\top X w - X^\top y$ and the Hessian is $X^\top X$, which is invertible
-# because the columns are independent. So the step lands on
+# **Solution.** The gradient is $X^\top X w - X^\top y$ and the Hessian is $X^\top X$, which is
+# invertible because the columns are independent. So the step lands on
 #
 # $$w - (X^\top X)^{-1}(X^\top X w - X^\top y) = (X^\top X)^{-1}X^\top y,$$
 #
-# whatever $w$ was. In §4.2 the new error was proportional to a third derivative. A quadratic has none,
-# so the new error is zero.
+# whatever $w$ was. In §4.2 the new error was proportional to a third derivative. A quadratic has
+# none, so the new error is zero.
 
 # %% [markdown]
 # ## Put it to work
 #
-# In §4.6 even damped Newton slid into a saddle of the egg box. Here are your two steps, from the same
-# start.
+# In §4.6 even damped Newton slid into a saddle of the egg box. Here are your two steps, from the
+# same start.
 
 # %%
 from logitlab.plots.contours import Landscape

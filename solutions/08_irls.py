@@ -136,14 +136,14 @@ def _(X, y, w):
 # §8.8 gave each weight a standard error. A flight director would rather have an interval for the
 # *risk* at one temperature.
 #
-# The fitted weights `w` have covariance matrix about $H^{-1}$, where $H = X^\top M X$ is the Hessian
-# at the fit. So the score $x^\top w$ of a new example $x$ has variance $x^\top H^{-1} x$. Take 1.96
-# standard errors either side of that score, and turn both ends into probabilities.
+# The fitted weights `w` have covariance matrix about $H^{-1}$, where $H = X^\top M X$ is the
+# Hessian at the fit. So the score $x^\top w$ of a new example $x$ has variance $x^\top H^{-1} x$.
+# Take 1.96 standard errors either side of that score, and turn both ends into probabilities.
 
 
 # %%
 def risk_interval(X, w, x):
-    """The 95% interval (low, high) for the probability at x (d,), from X (n, d) and fitted w (d,)."""
+    """The 95% interval (low, high) for the probability at x (d,), from X (n, d) and w (d,)."""
     mu = logistic(X @ w)
     H = (X.T * mu * (1 - mu)) @ X
     spread = 1.96 * np.sqrt(x @ np.linalg.solve(H, x))
@@ -221,8 +221,8 @@ def _(X, w, x):
 # %% [markdown]
 # ## 8.3 Counts
 #
-# To predict a count, such as visits to a doctor in a year, *Poisson regression* takes the mean to be
-# $\mu = e^{s}$, with $s = x^\top w$. Up to a constant, minus its log-likelihood is
+# To predict a count, such as visits to a doctor in a year, *Poisson regression* takes the mean to
+# be $\mu = e^{s}$, with $s = x^\top w$. Up to a constant, minus its log-likelihood is
 #
 # $$L(w) = \sum_i \big(e^{s_i} - y_i s_i\big).$$
 #
@@ -309,8 +309,8 @@ def _(X, y, w):
 # $\pm\delta$ for large ones.
 #
 # Write that derivative as $m \cdot r$. Setting the gradient to zero then gives
-# $X^\top M (y - Xw) = 0$: weighted least squares, with weights that depend on the fit. So start from
-# the ordinary least-squares fit and, `steps` times over, work out the weights and refit.
+# $X^\top M (y - Xw) = 0$: weighted least squares, with weights that depend on the fit. So start
+# from the ordinary least-squares fit and, `steps` times over, work out the weights and refit.
 #
 # One point is for coping with a row that the line passes through exactly.
 
@@ -416,16 +416,16 @@ def _(X, y, delta, steps):
 # \qquad \frac{d\mu}{ds} = \varphi(s) = \frac{e^{-s^2/2}}{\sqrt{2\pi}}.$$
 #
 # This time use the two intuitions, not the Hessian. As in §8.3, let $b$ be the score at which the
-# tangent to the curve reaches the label. As in §8.4, weight each row by one over the variance of its
-# $b$. The label still has variance $\mu(1-\mu)$, but that is no longer the slope of the curve, so
-# less will cancel. Return the weights after **one** step.
+# tangent to the curve reaches the label. As in §8.4, weight each row by one over the variance of
+# its $b$. The label still has variance $\mu(1-\mu)$, but that is no longer the slope of the curve,
+# so less will cancel. Return the weights after **one** step.
 #
 # `np.vectorize(math.erfc)` applies erfc to an array. All the scores will be moderate.
 
 
 # %%
 def probit_step(X, y, w):
-    """The next iterate, shape (d,), for X (n, d), labels y (n,) in {0, 1} and the current w (d,)."""
+    """The next iterate, shape (d,), for X (n, d), 0/1 labels y (n,) and the current w (d,)."""
     s = X @ w
     mu = np.vectorize(math.erfc)(-s / np.sqrt(2)) / 2
     slope = np.exp(-(s**2) / 2) / np.sqrt(2 * np.pi)
