@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -105,3 +107,19 @@ def test_cross_validation_matches_scikit_learn(rng):
     ours = splits.cross_validate(least_squares, lambda w, X, y: max(abs(X @ w - y)), X, y, folds)
     theirs = selection.cross_val_score(model, X, y, cv=folds, scoring="neg_max_error")
     assert_allclose(ours, -theirs)
+
+
+def test_the_recipe_for_ones_own_data_copes_with_gaps_and_categories(tmp_path, monkeypatch):
+    pd = pytest.importorskip("pandas")
+    rng = np.random.default_rng(0)
+    age, region = rng.uniform(20, 80, 400), rng.choice(["north", "south", "east"], 400)
+    ill = rng.random(400) < logistic((age - 55) / 8 + (region == "east"))
+    columns = dict(age=age, weight=rng.normal(75, 9, 400), region=region)
+    frame = pd.DataFrame(columns | dict(outcome=np.where(ill, "ill", "well")))
+    frame.mask(rng.random(frame.shape) < 0.05).to_csv(tmp_path / "patients.csv", index=False)
+
+    chapter = Path(__file__).parents[1] / "lectures" / "11_judging_a_classifier.md"
+    recipe = chapter.read_text(encoding="utf-8").partition("~~~py")[2].partition("~~~")[0]
+    monkeypatch.chdir(tmp_path)
+    exec(recipe, found := {})
+    assert scores.log_loss(found["y"][found["test"]], found["mu"]) < 0.85 * found["baseline"]
