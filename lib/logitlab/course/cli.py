@@ -38,11 +38,11 @@ def _grade(args: argparse.Namespace) -> None:
     grade(args.set, args.submissions, args.out, args.gradebook, args.column, args.unconfined)
 
 
-def _parser() -> argparse.ArgumentParser:
-    parser = argparse.ArgumentParser(
+def parser() -> argparse.ArgumentParser:
+    top = argparse.ArgumentParser(
         prog="logitlab", description="A runnable textbook on optimisation and logistic regression."
     )
-    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    commands = top.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
     init = commands.add_parser(
         "init",
@@ -115,11 +115,11 @@ def _parser() -> argparse.ArgumentParser:
         help="go ahead without asking on a system that cannot confine the students' code",
     )
 
-    return parser
+    return top
 
 
 def main(argv: list[str] | None = None) -> int:
-    args = _parser().parse_args(argv)
+    args = parser().parse_args(argv)
     try:
         args.command(args)
     except (CourseError, OSError) as error:
