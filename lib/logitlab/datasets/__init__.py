@@ -49,9 +49,8 @@ def load(name: str) -> Dataset:
     """Load a data set by name. Labels are integers, except the penguins' species."""
     if name not in NAMES:
         raise ValueError(f"There is no data set called {name!r}. Choose from {', '.join(NAMES)}.")
-    table = np.genfromtxt(
-        _FOLDER / f"{name}.csv", delimiter=",", names=True, dtype=None, encoding="utf-8"
-    )
-    *features, label = table.dtype.names or ()
-    X = np.column_stack([table[feature] for feature in features]).astype(float)
-    return Dataset(name, X, table[label].copy(), tuple(features), label)
+    header, *rows = (_FOLDER / f"{name}.csv").read_text(encoding="utf-8").splitlines()
+    *features, label = header.split(",")
+    X = np.loadtxt(rows, delimiter=",", usecols=range(len(features)), ndmin=2)
+    y = np.array([row.rpartition(",")[2] for row in rows])
+    return Dataset(name, X, y.astype(int) if y[0].isdigit() else y, tuple(features), label)
