@@ -59,7 +59,7 @@ def regions(
 def _tiles(rows: Matrix, titles: Sequence[str], **style: Any) -> Picture:
     """Each row of 64 numbers as an 8 × 8 image, five to a line."""
     lines = -(-len(rows) // 5)
-    picture, axes = panels(5, lines, height=2.2 * lines)
+    picture, axes = panels(5, lines, height=2.1 * lines + 0.5)
     for ax, row, title in zip(axes, rows, titles, strict=False):
         ax.imshow(row.reshape(8, 8), **style)
         ax.set_title(title)
