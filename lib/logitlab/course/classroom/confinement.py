@@ -38,6 +38,7 @@ SYSTEM_CALLS = """
     getpid getppid gettid getuid geteuid getgid getegid
 """
 CLONE_THREAD, F_SETOWN, F_DUPFD_CLOEXEC = 0x10000, 8, 1030
+NOBODY = 65534
 
 
 def missing() -> str:
@@ -47,7 +48,7 @@ def missing() -> str:
     return "" if pyseccomp else "It has no libseccomp (the package libseccomp2 on Debian)."
 
 
-def confine(scratch: Path) -> None:
+def confine(scratch: Path, unprivileged: bool) -> None:
     """Give up, for good, whatever this system lets a process give up."""
     for kind, most in [
         (resource.RLIMIT_DATA, MEMORY_BYTES),
@@ -59,6 +60,12 @@ def confine(scratch: Path) -> None:
             resource.setrlimit(kind, (most, most))
     if landlockpy.supported():
         _guard_files(scratch)
+    if unprivileged:
+        scratch.parent.chmod(0o711)
+        os.chown(scratch, NOBODY, NOBODY)
+        os.setgroups([])
+        os.setgid(NOBODY)
+        os.setuid(NOBODY)
     if pyseccomp:
         _guard_system_calls()
 

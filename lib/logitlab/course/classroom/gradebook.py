@@ -11,7 +11,8 @@ from logitlab.course.classroom.tables import Row, fold, parse_number, read_table
 from logitlab.course.key import Key
 
 CANVAS_IDENTITY = ["student", "id", "sis user id", "sis login id", "integration id"]
-PARTICIPANT = re.compile(r"[^\d,;\t|]+?(\d+)")  # Moodle's "Participant 12", in any language
+MOODLE_IDENTITY = ["full name", "email address", "username", "id number"]
+PARTICIPANT = re.compile(r"\s*[^\W\d][^\d,;\t|]*(\d+)\s*")  # Moodle's "Participant 12"
 HOMEWORK = r"\b(problem ?set|p?set|ps|homework|hw|assignment|exercises?|sheet)[ _#-]*0*{}\b"
 
 
@@ -21,7 +22,8 @@ class Gradebook:
         expected = "a Canvas gradebook export or a Moodle grading worksheet"
         table = self.table = read_table(path, _find_header, expected)
         rows = [row for _, row in table.body()]
-        if (ids := table.column("id")) is not None:
+        ids = table.column("id")  # which is also what German Moodle calls its participants
+        if ids is not None and not any(PARTICIPANT.fullmatch(row[ids]) for row in rows):
             # Of the rows above the students, the last gives the points, in whatever language.
             self._students = [(fold(row[ids]), row) for row in rows if fold(row[ids]).isdigit()]
             above = rows[: rows.index(self._students[0][1])] if self._students else rows
@@ -30,9 +32,15 @@ class Gradebook:
             self._column = self._named(column) if column else self._canvas_column()
             self._maximum = above[-1][self._column] if above else ""
         else:
-            self._students = [(_participant(row), row) for row in rows if _participant(row)]
-            first = _first_cell(self._students[0][1])
-            self._identity, self._label = [first + 1, first + 2], first + 1
+            # In English the columns are known by name, and in other languages by their order.
+            ids = table.column("identifier") or 0
+            found = ((PARTICIPANT.fullmatch(row[ids]), row) for row in rows)
+            self._students = [(fold(match[1]), row) for match, row in found if match]
+            if not self._students:
+                raise CourseError(f"{path.name} lists no participants.")
+            self._identity = [i for i in map(table.column, MOODLE_IDENTITY) if i is not None]
+            self._identity = self._identity or [1, 2]
+            self._label = self._identity[0]
             maximum = self._moodle_maximum()
             self._column = self._named(column) if column else self._moodle_column(maximum)
             self._maximum = self._students[0][1][maximum]
@@ -132,22 +140,14 @@ class Gradebook:
 
 
 def _find_header(rows: list[Row]) -> int | None:
-    for names in ["student", "id"], ["id", "sis login id"]:
+    for names in ["student", "id"], ["id", "sis login id"], ["identifier", "maximum grade"]:
         if (top := row_with(names, rows)) is not None:
             return top
     # Moodle translates its header, which is the last full row above the first participant.
     full = [index for index, row in enumerate(rows) if sum(bool(c.strip()) for c in row) > 2]
-    pairs = pairwise(full)
-    return next((top for top, below in pairs if _participant(rows[below])), None)
-
-
-def _first_cell(row: Row) -> int:
-    return next(index for index, cell in enumerate(row) if cell.strip())
-
-
-def _participant(row: Row) -> str:
-    match = PARTICIPANT.fullmatch(row[_first_cell(row)].strip())
-    return fold(match[1]) if match else ""
+    return next(
+        (top for top, below in pairwise(full) if PARTICIPANT.fullmatch(rows[below][0])), None
+    )
 
 
 def _words(name: str) -> str:

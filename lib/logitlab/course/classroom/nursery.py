@@ -21,8 +21,6 @@ from logitlab.course.classroom.confinement import confine
 
 assert sys.platform == "linux"
 
-NOBODY = 65534
-
 
 def _work(folder: Path, unprivileged: bool) -> NoReturn:
     leave = os._exit
@@ -37,13 +35,7 @@ def _work(folder: Path, unprivileged: bool) -> NoReturn:
         scratch.mkdir()
         os.chdir(scratch)
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
-        if unprivileged:
-            folder.chmod(0o711)
-            os.chown(scratch, NOBODY, NOBODY)
-            os.setgroups([])
-            os.setgid(NOBODY)
-            os.setuid(NOBODY)
-        confine(scratch)
+        confine(scratch, unprivileged)
         worker.main()
     except BaseException:
         traceback.print_exc()

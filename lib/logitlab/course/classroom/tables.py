@@ -82,5 +82,7 @@ def parse_number(cell: str) -> float | None:
     """A plain number, with a decimal point or a decimal comma."""
     text = fold(cell)
     return (
-        float(text.replace(",", ".")) if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)", text) else None
+        float(text.replace(",", "."))
+        if re.fullmatch(r"\+?(\d+[.,]?\d*|[.,]\d+)(e[+-]\d\d?)?", text)
+        else None
     )
