@@ -648,7 +648,7 @@ picture
 # %% [markdown]
 # *The Chinstraps' share is whatever is left, so on the long edge there are none. The report was
 # made from 20 Adelies and 20 Gentoos. One run explains their short bills with a negative number of
-# Chinstraps. Yours stops at the edge, where a contour just touches it.*
+# Chinstraps. Yours stops at the lowest point of the edge.*
 
 # %%
 check.score()
