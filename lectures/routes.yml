@@ -7,25 +7,26 @@ route_optimisation:
     - 01_fitting_is_optimising:
         - What does a computer do when it learns?
         - Fitting, in one line
+        - {slide: "Second recipe: make the data probable", as: Maximum likelihood}
         - The log trick
         - The first-order condition
         - The iterative template
     - 02_gradient_descent:
-        - The update
+        - {slide: The update, as: Gradient descent}
         - Down the contours
         - Crawl, land, bounce, escape
-        - The chord test
+        - {slide: The chord test, as: "Convexity: the chord test"}
         - The guarantee
     - 03_stochastic_gradient_descent:
-        - The gradient of a batch
+        - {slide: The gradient of a batch, as: Stochastic gradient descent}
         - A fast start, and then a stall
     - 04_newton_raphson:
-        - Replace the curve by its tangent
+        - {slide: Replace the curve by its tangent, as: "Newton-Raphson: follow the tangent"}
         - Up to the curve, down the tangent
         - Many parameters
         - Convergence is local
     - 05_constraints_and_kinks:
-        - Summary
+        - {slide: Summary, as: "Constraints and kinks, in brief"}
     - 06_the_logistic_model:
         - Does body mass index predict diabetes?
         - A line does not stay between 0 and 1
@@ -44,7 +45,7 @@ route_optimisation:
         - Fit a line, move the targets, fit again
         - Some targets are noisier than others
         - IRLS against gradient descent
-        - So far
+        - {slide: So far, as: "IRLS, in brief"}
 
 route_softmax:
   title: Logistic regression, from MLE to softmax
@@ -52,7 +53,7 @@ route_softmax:
   slides:
     - 06_the_logistic_model:
         - The logistic model
-        - The start of an S, and the whole of one
+        - The logistic function
     - 07_likelihood_and_cross_entropy:
         - The likelihood
         - Take logs, and change the sign
@@ -60,14 +61,15 @@ route_softmax:
         - There is no closed form
     - 09_separation_and_regularisation:
         - At the best fit, the totals match
-        - Steeper is always better
+        - {slide: Steeper is always better, as: "With separable data, steeper is always better"}
         - "From MLE to MAP: a prior is a penalty"
     - 02_gradient_descent:
-        - The update
+        - {slide: The update, as: Gradient descent}
     - 09_separation_and_regularisation:
         - L2 puts a floor under the curvature
     - 10_softmax:
         - One column of weights for each class
         - The softmax function
+        - Log-sum-exp
         - Cross-entropy for K classes
         - Straight edges, soft transitions

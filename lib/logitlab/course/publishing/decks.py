@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from html import escape
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
 import jinja2
 import pygments
@@ -19,7 +20,8 @@ from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
 from logitlab.course import CourseError
-from logitlab.course.publishing.pages import CAPTION, Page, Slide, alt_text
+from logitlab.course.publishing.listing import for_a_slide
+from logitlab.course.publishing.pages import CAPTION, Page, Slide, alt_text, picture
 
 ASSETS = Path(__file__).with_name("assets")
 TEMPLATES = jinja2.Environment(
@@ -62,17 +64,20 @@ def read_routes(path: Path, pages: list[Page]) -> list[Deck]:
         ) from error
 
 
-def _pick(stops: list[dict[str, list[str]]], pages: list[Page]) -> Iterator[Slide]:
+def _pick(stops: list[dict[str, list[Any]]], pages: list[Page]) -> Iterator[Slide]:
     slides = {(p.name, s.title): replace(s, section=p.title) for p in pages for s in p.slides}
     for stop in stops:
-        for chapter, titles in stop.items():
-            for title in titles:
+        for chapter, picks in stop.items():
+            for pick in picks:
+                title, shown = (
+                    (pick, pick) if isinstance(pick, str) else (pick["slide"], pick["as"])
+                )
                 if (chapter, title) not in slides:
                     raise CourseError(
                         f"A route asks for the slide {title!r} of {chapter}, but there is none. "
                         "If it has been renamed, change lectures/routes.yml to match."
                     )
-                yield slides[chapter, title]
+                yield replace(slides[chapter, title], title=shown)
 
 
 def write_decks(decks: list[Deck], folder: Path) -> None:
@@ -99,28 +104,38 @@ def write_decks(decks: list[Deck], folder: Path) -> None:
 
 
 def _shown(cell: NotebookNode) -> str:
-    """What a cell puts on its slide."""
+    """What a cell puts on its slide. A figure needs the room, so its printing goes in the notes."""
     if cell.cell_type == "markdown":
         return MARKDOWN.render(cell.source)
-    parts = [_code(cell.source)] if cell.metadata.get("code") else []
-    for output in cell.outputs:
-        if png := output.get("data", {}).get("image/png"):
-            alt = escape(alt_text(cell))
-            parts.append(f'<img src="data:image/png;base64,{png.strip()}" alt="{alt}">')
+    code = _code(cell.source) if cell.metadata.get("code") else ""
+    if "caption" not in cell.metadata:
+        return code + _printed(cell)
+    images = [
+        f'<img src="data:image/png;base64,{png.strip()}" alt="{escape(alt_text(cell))}">'
+        for png in map(picture, cell.outputs)
+        if png
+    ]
+    return code + "".join(images) + _caption(cell)
+
+
+def _spoken(slide: Slide) -> str:
+    """The notes. The prose discusses what cells print, so that comes too."""
+    parts = [_printed(cell) for cell in slide.cells if "caption" in cell.metadata]
+    for cell in slide.notes:
+        if cell.cell_type == "markdown":
+            parts.append(MARKDOWN.render(CAPTION.sub("", cell.source)))
         else:
-            parts.append(_text(output))
-    if caption := cell.metadata.get("caption"):
-        parts.append(f'<p class="caption">{MARKDOWN.renderInline(caption.text)}</p>')
+            parts += [_printed(cell), _caption(cell) if "caption" in cell.metadata else ""]
     return "\n".join(parts)
 
 
-def _spoken(cell: NotebookNode) -> str:
-    """What a cell adds to the notes. The prose discusses what cells print, so that comes too."""
-    if cell.cell_type == "markdown":
-        return MARKDOWN.render(CAPTION.sub("", cell.source))
-    if caption := cell.metadata.get("caption"):
-        return MARKDOWN.render(f"*{caption.label} (In the notebook.)* {caption.text}")
-    return "\n".join(map(_text, cell.outputs))
+def _caption(cell: NotebookNode) -> str:
+    text = MARKDOWN.renderInline("**{label}** {text}".format(**cell.metadata.caption))
+    return f'<p class="caption">{text}</p>'
+
+
+def _printed(cell: NotebookNode) -> str:
+    return "\n".join(_text(output) for output in cell.outputs if not picture(output))
 
 
 def _text(output: NotebookNode) -> str:
@@ -136,6 +151,7 @@ def _text(output: NotebookNode) -> str:
 def _code(source: str, language: str = "python", _options: str = "") -> str:
     if language != "python":
         return _block("code", source, escape(source))
+    source = for_a_slide(source)
     html = pygments.highlight(source, PythonLexer(), HtmlFormatter(nowrap=True))
     return _block("code", source, html)
 

@@ -102,7 +102,7 @@ def run(page: Page) -> None:
         for output in cell.get("outputs", []):
             if output.get("name") == "stderr":
                 raise CourseError(f"{page.name} gave a warning: {output.text.strip()}")
-            if "image/png" in output.get("data", {}):
+            if png := picture(output):
                 caption = CAPTION.match(following.source) if following else None
                 if not caption:
                     raise CourseError(
@@ -111,7 +111,12 @@ def run(page: Page) -> None:
                     )
                 cell.metadata["caption"] = {"label": caption[1], "text": caption[2]}
                 # With no kernel behind it, a moving figure is its starting picture.
-                output.data = {"image/png": output.data["image/png"]}
+                output.data = {"image/png": png}
+
+
+def picture(output: NotebookNode) -> str | None:
+    """The output's PNG, in base 64, if it has one."""
+    return output.get("data", {}).get("image/png")
 
 
 def alt_text(cell: NotebookNode) -> str:
