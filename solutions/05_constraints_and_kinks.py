@@ -91,7 +91,8 @@ def _(z, low, high):
 #
 # A spending limit looks like $a^\top\theta \le b$, with $a \ne 0$. To project onto it, minimise
 # $\frac12\|\theta - z\|^2$ under that constraint. Write down the KKT conditions of §5.2, and solve
-# them for $\lambda$ and $\theta$. Return both.
+# them for $\theta$ and $\lambda$. Return both, in that order. The point $z$ may be feasible
+# already.
 
 
 # %%
@@ -199,6 +200,7 @@ def _(rng):
     for eta in 0.5, 0.25, 0.1:
         z = np.array([rng.integers(3, 9), 0.1, -rng.integers(3, 9), -0.1])
         yield dict(z=z, eta=eta, l1=1.0 * rng.integers(2, 5), l2=1.0 * rng.integers(1, 5))
+    yield dict(z=np.array([1.5, -1.5, 0]), eta=0.5, l1=2.0, l2=1.0 * rng.integers(1, 5))
 
 
 @exercise.planted_bug(
@@ -238,6 +240,21 @@ def _(z, eta, l1, l2):
 @exercise.mistake("Negative entries all become zero. The penalty treats u and −u alike.", see="5.6")
 def _(z, eta, l1, l2):
     return np.maximum(z - eta * l1, 0) / (1 + eta * l2)
+
+
+@exercise.mistake(
+    "You send too wide an interval to zero. For which z is your formula for u > 0 really positive?",
+    see="5.6",
+)
+def _(z, eta, l1, l2):
+    return np.where(abs(z) <= l1, 0, elastic_net_prox(z, eta, l1, l2))
+
+
+@exercise.mistake(
+    "Your ridge penalty pulls twice as hard as it should. Look at the ½ in R.", see="5.6"
+)
+def _(z, eta, l1, l2):
+    return elastic_net_prox(z, eta, l1, 2 * l2)
 
 
 @exercise.alternative
@@ -292,6 +309,10 @@ def _(rng):
     for n, offset, eta, steps in (3, 9, 1, 2), (3, 0.01, 30, 1), (7, 3, 4, 12), (11, -2, 5, 30):
         x = rng.permutation(np.cumsum(rng.uniform(0.2, 1, n))).round(2)
         yield dict(x=x, theta=round(np.median(x) + offset, 2), eta=1.0 * eta, steps=steps)
+    # A start that is exactly on a kink.
+    x = np.cumsum(rng.integers(2, 5, 5)).astype(float)
+    yield dict(x=x, theta=x[0], eta=1.0, steps=1)
+    yield dict(x=x, theta=x[-1], eta=1.0, steps=1)
 
 
 def wander(x, theta, sizes, slope=lambda gaps: np.mean(np.sign(gaps))):
@@ -343,6 +364,32 @@ def _(x, theta, eta, steps):
     return best_of(x, wander(x, theta, shrinking(eta, steps))[1:])
 
 
+@exercise.mistake("When θ equals a data point, what slope were you asked to give that term?", "5.5")
+def _(x, theta, eta, steps):
+    sizes = shrinking(eta, steps)
+    return best_of(x, wander(x, theta, sizes, lambda gaps: np.mean(np.where(gaps > 0, 1, -1))))
+
+
+@exercise.mistake("A data point that equals θ should pull neither way. In yours it does.", "5.5")
+def _(x, theta, eta, steps):
+    sizes = shrinking(eta, steps)
+    return best_of(x, wander(x, theta, sizes, lambda gaps: np.mean(np.where(gaps < 0, -1, 1))))
+
+
+@exercise.mistake(
+    "Your steps shrink too fast. Is each one worked out from the original η, or from the step "
+    "before?",
+    see="5.5",
+)
+def _(x, theta, eta, steps):
+    return best_of(x, wander(x, theta, eta * np.cumprod(shrinking(1, steps))))
+
+
+@exercise.mistake("That is the lowest loss. Return the point at which you found it.", see="5.5")
+def _(x, theta, eta, steps):
+    return np.mean(np.abs(median_by_descent(x, theta, eta, steps) - x))
+
+
 @exercise.alternative
 def _(x, theta, eta, steps):
     best = theta
@@ -368,9 +415,10 @@ def _(x, theta, eta, steps):
 # $$\text{minimise } \sum_i p_i \log p_i \quad\text{subject to}\quad \sum_i p_i = 1,
 # \quad \sum_i p_i x_i = m,$$
 #
-# where the $x_i$ are the numbers on the faces. Give each constraint a multiplier, and find the form
-# of $p_i$ on paper. One multiplier can be eliminated. Find the other numerically, as in §5.2; it
-# will lie between −10 and 10. Get the probabilities right to six decimal places.
+# where the $x_i$ are the numbers on the faces and $m$ is the given mean. Give each constraint a
+# multiplier, and find the form of $p_i$ on paper. The first constraint lets you eliminate its own
+# multiplier. Find the other by halving an interval, as in §5.2; it will lie between −10 and 10. Get
+# the probabilities right to six decimal places.
 #
 # One point is for faces that are large numbers, such as years.
 
@@ -559,6 +607,15 @@ def _(z):
     return searched(z, -100, 100)
 
 
+@exercise.mistake(
+    "You search only between the smallest entry and the largest. If the price were the smallest "
+    "entry, must the sum be as much as 1?",
+    see="5.2",
+)
+def _(z):
+    return searched(z, z.min(), z.max())
+
+
 @exercise.alternative
 def _(z):
     low, high = max(z) - 1, max(z)
@@ -640,15 +697,17 @@ if check.passed("project_onto_simplex"):
         lambda p: loss(np.append(p, 1 - p.sum()), averages, report),
         xlim=(-0.1, 1.1),
         ylim=(-0.1, 1.1),
-        labels=("share of Adelies", "share of Gentoos"),
+        labels=("share of Adélies", "share of Gentoos"),
     )
     picture = in_the_triangle(land, paths)
 picture
 
 # %% [markdown]
 # *The Chinstraps' share is whatever is left, so on the long edge there are none. The report was
-# made from 20 Adelies and 20 Gentoos. One run explains their short bills with a negative number of
-# Chinstraps. Yours stops at the lowest point of the edge.*
+# made from 20 Adélies and 20 Gentoos. One run explains their short bills with a negative number of
+# Chinstraps. Yours stops at the lowest point of the edge. Both find too many Adélies,
+# since a small Gentoo looks like a step towards the smaller species: a constraint rules out
+# nonsense, but does not mend a wrong model.*
 
 # %%
 check.score()

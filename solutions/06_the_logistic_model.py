@@ -274,6 +274,22 @@ def _(z, y):
     return np.exp(s[0]), np.exp(s[1] - s[0])
 
 
+@exercise.mistake("You took logs of the shares themselves. A score is the log of what?", see="6.2")
+def _(z, y):
+    p = group_shares(z, y)
+    return np.log(p[0]), np.log(p[1] / p[0])
+
+
+@exercise.mistake(
+    "You divided each group's count of 1s by the size of the whole sample. Among whom is μ the "
+    "share of 1s?",
+    see="6.2",
+)
+def _(z, y):
+    s = logit(np.array([np.mean(y * (z == k)) for k in (0, 1)]))
+    return s[0], s[1] - s[0]
+
+
 @exercise.alternative
 def _(z, y):
     a, b, c, d = np.bincount(2 * z + y)
@@ -362,10 +378,10 @@ def _(X, w):
 # Place $2n$ points on an axis. The first $n$ have the label 0 and the rest have the label 1, and
 # every 0 must lie strictly to the left of every 1, so that a threshold could get them all right.
 # Arrange for least squares, thresholded at ½ as in §6.1, to get **exactly $k$** of them wrong.
-# You may assume that $1 \le k < n$.
+# Points with the same label may share a position, and you may assume that $1 \le k < n$.
 #
-# No fitted value may be within $10^{-9}$ of ½. It will help to recall one point through which every
-# least-squares line passes.
+# No fitted value may be within $10^{-9}$ of ½. It will help to know that the misses of a
+# least-squares line add up to zero. Through which point must the line therefore pass?
 
 
 # %%
@@ -382,7 +398,7 @@ exercise = Exercise(fool_the_line, points=4, minutes=20, level="challenge", see=
 
 @exercise.inputs
 def _(rng):
-    yield dict(n=4, k=2)
+    yield dict(n=5, k=3)
     yield dict(n=2, k=1)
     for n in rng.integers(6, 30, 3):
         yield dict(n=int(n), k=int(rng.integers(2, n - 2)))
@@ -438,13 +454,23 @@ def _(n, k):
     return np.append(x, 2 * n * (n + k) - x.sum())
 
 
+@exercise.mistake(
+    "You have fooled the line, but about too few points. Work out exactly where it crosses ½, and "
+    "count the points that are stranded on the wrong side.",
+    see="6.1",
+)
+def _(n, k):
+    return np.repeat([0.0, 1, 1000], [n, n - k, k])
+
+
 @exercise.alternative
 def _(n, k):
     return [-1] * n + [0] * k + [10 * n] * (n - k)
 
 
 # %% [markdown] tags=["solution"]
-# **Solution.** A least-squares line passes through the point of means $(\bar x, \bar y)$. Here
+# **Solution.** The misses add up to zero, because that is what the derivative with respect to the
+# intercept says. So the line passes through the point of means $(\bar x, \bar y)$. Here
 # $\bar y = \frac12$, so the boundary is simply $\bar x$, and one point can put a mean wherever it
 # likes. Lay the points at $0, 1, 2, \dots$, so that the 1s begin at $n$. Then move the last until
 # the mean is $n + k - \frac12$, which strands exactly $k$ of the 1s. The point that does the damage
@@ -462,13 +488,13 @@ def _(n, k):
 # p_0(z) = \prod_j b_j^{z_j}(1 - b_j)^{1 - z_j}.$$
 #
 # Follow §6.6 to show that $P(y = 1 \mid z) = \operatorname{logistic}(w_0 + v^\top z)$, and return
-# the weights. All the probabilities are strictly between 0 and 1. One point is for a vocabulary so
-# long that $p_1(z)$ can be too small for a float.
+# the weights in one array, intercept first. All the probabilities are strictly between 0 and 1. One
+# point is for a vocabulary so long that $p_1(z)$ can be too small for a float.
 
 
 # %%
 def naive_bayes_weights(pi, a, b):
-    """w = (w₀, v), shape (d + 1,), for a number pi, and a and b of shape (d,)."""
+    """One array of w₀ and then v, shape (d + 1,), for a number pi, and a and b of shape (d,)."""
     present, absent = np.log(a / b), np.log((1 - a) / (1 - b))
     return np.append(np.log(pi / (1 - pi)) + absent.sum(), present - absent)
 

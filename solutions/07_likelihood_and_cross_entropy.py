@@ -85,6 +85,27 @@ def _(y):
     return intercept_only(y)[0], -y.sum() * np.log(y.mean())
 
 
+@exercise.mistake("Your w₀ is right, but that is one example's average loss. What is L?", see="7.2")
+def _(y):
+    w0, total = intercept_only(y)
+    return w0, total / len(y)
+
+
+@exercise.mistake(
+    "Your w₀ is right, but you counted log(1 + eˢ) only once. How many examples have that score?",
+    see="7.2",
+)
+def _(y):
+    w0 = intercept_only(y)[0]
+    return w0, np.logaddexp(0, w0) - y.sum() * w0
+
+
+@exercise.mistake("Your w₀ is right, but that is the log-likelihood. Can L be negative?", "7.2")
+def _(y):
+    w0, total = intercept_only(y)
+    return w0, -total
+
+
 @exercise.alternative
 def _(y):
     w0 = np.log(np.sum(y == 1)) - np.log(np.sum(y == 0))
@@ -185,7 +206,8 @@ def _(w, X, t):
 # Compute $\operatorname{KL}(p\,\Vert\,q)$ for two distributions over the same $K$ outcomes.
 #
 # One point is for zeros. An outcome with $p_k = 0$ never happens, and adds nothing whatever $q_k$
-# is. If an outcome can happen but $q$ calls it impossible, return `np.inf`.
+# is. If an outcome can happen but $q$ calls it impossible, return `np.inf`. Do not nudge the zeros
+# with a tiny number, which would make that answer finite.
 
 
 # %%
@@ -242,6 +264,20 @@ def _(p, q):
     return np.sum(p[both] * np.log(p[both] / q[both]))
 
 
+@exercise.mistake(
+    "You treat every zero in q as a disaster. Does it cost anything to rule out an outcome that "
+    "never happens?",
+    see="7.3",
+)
+def _(p, q):
+    return kl_divergence(p, q) if q.all() else np.inf
+
+
+@exercise.mistake("Your answer is in bits. Which logarithm does this book use?", see="6.2")
+def _(p, q):
+    return kl_divergence(p, q) / np.log(2)
+
+
 @exercise.alternative
 def _(p, q):
     with np.errstate(divide="ignore"):
@@ -261,7 +297,8 @@ def _(p, q):
 # table, with shape `(n, 1)`. There is no error and no warning, but the loss is far too large, and
 # minimising it gives every feature a weight of zero.
 #
-# Find out why, and mend it so that it works for labels of either shape.
+# Find out why, and mend it so that it works for labels of either shape. It must still return a
+# number, and not an array with one entry.
 
 
 # %%
@@ -399,12 +436,13 @@ def _(w, X, y):
 # Gradient descent wants standardised features, but a doctor wants the weight of a year or a
 # centimetre. Serve both, on samples from the diabetes survey.
 #
-# 1. Subtract each column's mean, divide by its `np.std`, and add the column of ones to make $Z$.
+# 1. Subtract each column's mean, divide by its `np.std`, and put a column of ones first.
+#    Call the result $Z$.
 # 2. From $w = 0$, take exactly `steps` steps of gradient descent on $L$, with $\eta = 4/\lambda$,
 #    where $\lambda$ is the largest eigenvalue of $Z^\top Z$.
 # 3. Return the weights that give those same scores from the *raw* features, intercept first.
 #
-# No column is constant. You may use anything that the chapter imports.
+# No column is constant. You may import and use any function that the chapter does.
 
 
 # %%
@@ -436,6 +474,15 @@ def _(rng):
 def in_good_units(features, y, steps):
     centre, spread = features.mean(axis=0), features.std(axis=0)
     return fit_in_raw_units((features - centre) / spread, y, steps), centre, spread
+
+
+def descend_with(features, y, steps, centre, spread, rate=4.0, eigenvalue=-1):
+    Z = with_intercept((features - centre) / spread)
+    eta, w = rate / np.linalg.eigvalsh(Z.T @ Z)[eigenvalue], np.zeros(Z.shape[1])
+    for _ in range(steps):
+        w = w - eta * Z.T @ (logistic(Z @ w) - y)
+    v = w[1:] / spread
+    return np.append(w[0] - np.sum(v * centre), v)
 
 
 @exercise.mistake("These weights are for the standardised features. One step is left.", see="7.8")
@@ -476,6 +523,25 @@ def _(features, y, steps):
 @exercise.mistake("You are one step short. Is the starting point a step?", see="7.8")
 def _(features, y, steps):
     return fit_in_raw_units(features, y, steps - 1)
+
+
+@exercise.mistake(
+    "One feature works, but several do not: you pooled all the columns into one mean and one "
+    "standard deviation. Print their shapes.",
+    see="7.8",
+)
+def _(features, y, steps):
+    return descend_with(features, y, steps, features.mean(), features.std())
+
+
+@exercise.mistake("Your steps are n times too short. Is L a sum or an average?", see="7.6")
+def _(features, y, steps):
+    return descend_with(features, y, steps, features.mean(0), features.std(0), rate=4 / len(y))
+
+
+@exercise.mistake("Your steps are too long. In which order does eigvalsh list its results?", "7.8")
+def _(features, y, steps):
+    return descend_with(features, y, steps, features.mean(0), features.std(0), eigenvalue=0)
 
 
 @exercise.alternative

@@ -7,6 +7,9 @@
 #
 # Run the next cell first. Then, for each exercise, write your answer, run its cell, and run the
 # `check` below it. Every `X` already has its leading column of ones.
+#
+# Two things are called weights here: the model's $w$, one for each column, and the *row weights*
+# $m$. To fit targets `b` with row weights `m`, call `weighted_least_squares(X, m, mb=m * b)`.
 
 # %%
 import math
@@ -118,6 +121,14 @@ def _(X, y, w):
     return s + (y - logistic(s)) / (logistic(s) * logistic(-s))
 
 
+@exercise.mistake(
+    "Only one factor of m has ended up below the line. How does Python read a / b * c?", see="8.3"
+)
+def _(X, y, w):
+    mu = logistic(X @ w)
+    return X @ w + (y - mu) / mu * (1 - mu)
+
+
 @exercise.alternative
 def _(X, y, w):
     signs = 2 * y - 1
@@ -133,8 +144,8 @@ def _(X, y, w):
 # %% [markdown]
 # ## 8.2 An interval for a probability
 #
-# §8.8 gave each weight a standard error. A flight director would rather have an interval for the
-# *risk* at one temperature.
+# A flight director has little use for a weight's standard error, and would rather have an interval
+# for the *risk* at one temperature. Figure 8.6 drew a band of them. Now compute one yourself.
 #
 # The fitted weights `w` have covariance matrix about $H^{-1}$, where $H = X^\top M X$ is the
 # Hessian at the fit. So the score $x^\top w$ of a new example $x$ has variance $x^\top H^{-1} x$.
@@ -227,7 +238,7 @@ def _(X, w, x):
 # $$L(w) = \sum_i \big(e^{s_i} - y_i s_i\big).$$
 #
 # Find the gradient and the Hessian, and follow §8.2 to write Newton's step as weighted least
-# squares. What are the weights now, and what is $b$? Return the weights after **one** step.
+# squares. What are the row weights $m$ now, and what is $b$? Return $w$ after **one** step.
 
 
 # %%
@@ -298,8 +309,8 @@ def _(X, y, w):
 # %% [markdown] tags=["solution"]
 # **Solution.** The gradient is $X^\top(\mu - y)$, just as before. Since $d\mu/ds = \mu$, the
 # Hessian is $X^\top M X$ with $M = \operatorname{diag}(\mu)$, and the algebra of §8.2 goes through
-# unchanged: $b = s + (y - \mu)/\mu$. A Poisson count has variance $\mu$, so once again each weight
-# is the variance of the label.
+# unchanged: $b = s + (y - \mu)/\mu$. A Poisson count has variance $\mu$, so once again each row
+# weight is the variance of the label.
 
 # %% [markdown]
 # ## 8.4 A line that ignores outliers
@@ -309,15 +320,15 @@ def _(X, y, w):
 # $\pm\delta$ for large ones.
 #
 # Write that derivative as $m \cdot r$. Setting the gradient to zero then gives
-# $X^\top M (y - Xw) = 0$: weighted least squares, with weights that depend on the fit. So start
-# from the ordinary least-squares fit and, `steps` times over, work out the weights and refit.
+# $X^\top M (y - Xw) = 0$: weighted least squares, with row weights that depend on the fit. So
+# start from the ordinary least-squares fit and, `steps` times over, work out $m$ and refit.
 #
 # One point is for coping with a row that the line passes through exactly.
 
 
 # %%
 def robust_line(X, y, delta, steps):
-    """The weights, shape (d,), after `steps` reweighted fits to X (n, d) and y (n,)."""
+    """The line's w, shape (d,), after `steps` reweighted fits to X (n, d) and y (n,)."""
     w = least_squares(X, y)
     for _ in range(steps):
         m = delta / np.maximum(np.abs(y - X @ w), delta)
@@ -391,6 +402,27 @@ def _(X, y, delta, steps):
     return reweighted(X, y, steps, lambda r: np.clip(r, -delta, delta) / r)
 
 
+@exercise.mistake(
+    "Outliers below your line get negative row weights. What sign has the derivative there, and "
+    "what sign has r?",
+    see="8.4",
+)
+def _(X, y, delta, steps):
+    return reweighted(X, y, steps, lambda r: np.where(abs(r) <= delta, 1, delta / r))
+
+
+@exercise.mistake(
+    "You passed y where weighted_least_squares wants the product of the row weights and the "
+    "targets.",
+    see="8.5",
+)
+def _(X, y, delta, steps):
+    w = least_squares(X, y)
+    for _ in range(steps):
+        w = weighted_least_squares(X, delta / np.maximum(abs(y - X @ w), delta), mb=y)
+    return w
+
+
 @exercise.alternative
 def _(X, y, delta, steps):
     M = np.eye(len(y))
@@ -410,7 +442,8 @@ def _(X, y, delta, steps):
 # %% [markdown]
 # ## 8.5 Another S-curve
 #
-# *Probit regression* replaces the logistic function by the normal distribution function:
+# *Probit regression* replaces the logistic function by $\Phi(s)$, the area under the standard
+# normal bell $\varphi$ to the left of $s$. Python has it by way of a function called erfc:
 #
 # $$\mu = \Phi(s) = \tfrac12 \operatorname{erfc}\!\big(-s/\sqrt2\big),
 # \qquad \frac{d\mu}{ds} = \varphi(s) = \frac{e^{-s^2/2}}{\sqrt{2\pi}}.$$
@@ -418,7 +451,7 @@ def _(X, y, delta, steps):
 # This time use the two intuitions, not the Hessian. As in §8.3, let $b$ be the score at which the
 # tangent to the curve reaches the label. As in §8.4, weight each row by one over the variance of
 # its $b$. The label still has variance $\mu(1-\mu)$, but that is no longer the slope of the curve,
-# so less will cancel. Return the weights after **one** step.
+# so less will cancel. Return $w$ after **one** step.
 #
 # `np.vectorize(math.erfc)` applies erfc to an array. All the scores will be moderate.
 
@@ -487,6 +520,15 @@ def _(X, y, w):
 @exercise.mistake("Dividing a random quantity by c does not divide its variance by c.", see="8.4")
 def _(X, y, w):
     return probit(X, y, w, lambda slope, v: slope / v)
+
+
+@exercise.mistake(
+    "Your row weights are right, but your b follows the logistic curve's tangent. How steep is "
+    "this curve?",
+    see="8.3",
+)
+def _(X, y, w):
+    return probit(X, y, w, lambda slope, v: slope**2 / v, scale=lambda slope, v: v)
 
 
 @exercise.alternative
