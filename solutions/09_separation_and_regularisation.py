@@ -70,9 +70,11 @@ def _(rng):
         ([-2, 0, 0, 1, 3], [0, 0, 1, 0, 1], 1),
         ([-3, -1, 0, 0, 2], [1, 1, 0, 1, 0], -1),
         ([-3, -1, 2], [1, 1, 0], -1),
+        ([-1, 0, 2], [0, 0, 1], 1),
+        ([-1, 0, 2], [0, 1, 1], 1),
     ]:
         centre, order = rng.integers(1, 6), rng.permutation(len(x))
-        v = slope * rng.integers(1, 4) * np.array([-centre, 1.0])
+        v = 1.0 * (slope * rng.integers(1, 4) * np.array([-centre, 1]))
         yield dict(X=with_intercept(centre + np.array(x)[order]), y=1.0 * np.array(y)[order], v=v)
 
 
@@ -112,6 +114,25 @@ def _(X, y, v):
 def _(X, y, v):
     z = (2 * y - 1) * (X @ v)
     return verdict(all(z > 0), any(z == 0))
+
+
+@exercise.mistake(
+    "Some rows are on their own side and some are on the plane. Have you accounted for the rest?",
+    see="9.3",
+)
+def _(X, y, v):
+    z = (2 * y - 1) * (X @ v)
+    return verdict(all(z > 0), any(z > 0) and any(z == 0))
+
+
+@exercise.mistake(
+    "You compare predictions with labels, so a row on the plane can count as correct. Is it "
+    "strictly on its own side?",
+    see="9.2",
+)
+def _(X, y, v):
+    z = (2 * y - 1) * (X @ v)
+    return verdict(all((X @ v > 0) == y), all(z >= 0) and any(z > 0))
 
 
 @exercise.alternative
@@ -214,7 +235,7 @@ def _(x):
 # Repeat it and it converges nicely, to the wrong answer: the fitted probabilities do not add up to
 # the number of 1s, and with a huge `l2` they all approach ½, however rare the 1s are.
 #
-# Find the fault and mend it.
+# Find the fault and mend it. It may help to redo §8.2 on paper, with the penalty included.
 
 
 # %%
@@ -284,6 +305,21 @@ def _(X, y, w, l2):
     return newton_with(X, y, w, strengths, strengths)
 
 
+@exercise.mistake("Your penalty is half as strong as it should be. Differentiate it again.", "9.6")
+def _(X, y, w, l2):
+    strengths = l2 / 2 * (np.arange(len(w)) > 0)
+    return newton_with(X, y, w, strengths, strengths)
+
+
+@exercise.mistake(
+    "Your Hessian is right, but your gradient still has the fault, and it is the gradient that "
+    "decides where the steps end.",
+    see="9.6",
+)
+def _(X, y, w, l2):
+    return newton_with(X, y, w, l2 * (np.arange(len(w)) > 0), l2)
+
+
 @exercise.alternative
 def _(X, y, w, l2):
     mu = 1 / (1 + np.exp(-X @ w))
@@ -324,7 +360,7 @@ exercise = Exercise(emptying_l1, points=4, minutes=15, level="core", see="9.8")
 def _(rng):
     for case in labelled(rng):
         for sign in 1, -1:
-            X = with_intercept(sign * case["X"][:, 1:] + 2)
+            X = with_intercept(sign * case["X"][:, 1:] + 10)
             yield dict(X=X, y=case["y"])
     first = int(rng.integers(4))
     table = "datasets.load('breast_cancer')"

@@ -195,6 +195,14 @@ def _(S, y, temperatures):
 
 
 @exercise.mistake(
+    "You averaged over every entry of an n × K table. How many losses does each example have?",
+    see="10.5",
+)
+def _(S, y, temperatures):
+    return [surprise(S / T, y) / S.shape[1] for T in temperatures]
+
+
+@exercise.mistake(
     "At a low temperature the true class's probability rounds to 0, although its log is an "
     "ordinary number. Do not go by way of the probability.",
     see="10.3",
@@ -398,6 +406,11 @@ def _(features, labels, new, l2):
     return LogisticRegression(l2=l2).fit(features, labels).predict_proba(new)
 
 
+@exercise.mistake("Your fits use a penalty of 1, whatever l2 is passed in.", see="9.6")
+def _(features, labels, new, l2):
+    return shares(answers(features, labels, new, 1.0))
+
+
 @exercise.alternative
 def _(features, labels, new, l2):
     columns = []
@@ -422,7 +435,8 @@ def _(features, labels, new, l2):
 #
 # Return that product exactly, as a $d \times K$ matrix, for the loss with no penalty. Follow the
 # change from $W$ to the scores, to the probabilities, to the gradient. Do not call the library's
-# `hessian`, and do not build your own: no array need be larger than $X$, $W$ or $P$.
+# `hessian`, and do not build your own: no array need be larger than $X$, $W$ or $P$. One point is
+# for a $V$ with entries in the millions, which an exact formula does not mind.
 
 
 # %%
@@ -448,6 +462,12 @@ def _(rng):
     for W, X in models(rng):
         V = rng.normal(size=W.shape).round(1) + np.arange(W.shape[1])
         yield dict(W=W, X=X, V=V)
+
+
+@exercise.extremes("a very long V", points=1)
+def _(rng):
+    W, X = next(models(rng))
+    yield dict(W=W, X=X, V=1e6 * rng.permutation(W.size).reshape(W.shape))
 
 
 @exercise.mistake(
@@ -492,6 +512,23 @@ def _(W, X, V):
 )
 def _(W, X, V):
     return X.T @ (softmax(X @ (W + V)) - softmax(X @ W))
+
+
+@exercise.mistake(
+    "Multiply out pⱼ(δⱼₖ − pₖ) again. One of your two terms has lost a factor.", see="10.5"
+)
+def _(W, X, V):
+    P, U = softmax(X @ W), X @ V
+    return X.T @ (P * U - np.sum(P * U, axis=1, keepdims=True))
+
+
+@exercise.mistake(
+    "A finite difference is a good check on the formula, but it is only an approximation. "
+    "Differentiate on paper.",
+    see="10.5",
+)
+def _(W, X, V):
+    return X.T @ (softmax(X @ (W + 1e-5 * V)) - softmax(X @ (W - 1e-5 * V))) / 2e-5
 
 
 @exercise.alternative

@@ -36,7 +36,8 @@ def forecasts(rng, n):
 # Flag the rows with $\mu > t$, strictly, and report the precision and the recall of §11.3. There
 # will always be at least one 1 among the labels.
 #
-# One point is for a threshold so high that nobody is flagged. Report a precision of 0 then.
+# One point is for a threshold so high that nobody is flagged. Take the precision to be 0 then, and
+# still return a pair.
 
 
 # %%
@@ -153,6 +154,11 @@ def _(y, s):
 )
 def _(y, s):
     return np.sum(s[y == 1, None] > s[y == 0]) / (len(y) * (len(y) - 1) / 2)
+
+
+@exercise.mistake("Each of your 1s meets at most one 0. It must meet them all.", see="11.5")
+def _(y, s):
+    return np.mean([a > b for a, b in zip(s[y == 1], s[y == 0], strict=False)])
 
 
 @exercise.mistake(
@@ -379,7 +385,7 @@ exercise = Exercise(platt_scale, points=4, minutes=10, level="core", see="11.6",
 
 @exercise.inputs
 def _(rng):
-    for n, m in (6, 2), (15, 3), (40, 4):
+    for n, m in (6, 3), (15, 4), (40, 5):
         s = rng.permutation(np.linspace(-3, 4, n) + rng.uniform(-0.3, 0.3, n)).round(1)
         y = rng.binomial(1, logistic(s / 2 - 1))
         y[np.argsort(s)[[0, 1, -2, -1]]] = 0, 1, 0, 1  # the classes overlap
@@ -393,6 +399,11 @@ def refitted(s, y, s_new, l2=0.0):
 @exercise.mistake("These are the repaired scores. One step is left.", see="11.6")
 def _(s, y, s_new):
     return refitted(s, y, s_new)
+
+
+@exercise.mistake("predict_proba gives a column for each class, and only one is wanted.", "9.5")
+def _(s, y, s_new):
+    return logistic(np.outer(refitted(s, y, s_new), [-1, 1]))
 
 
 @exercise.mistake("These are the probabilities of a 0.", see="11.6")
@@ -450,8 +461,9 @@ def _(s, y, s_new):
 # all six. Invent better features. You might multiply features together, or measure how much an
 # image resembles each of some training images.
 #
-# Experiment in a cell of your own, with `cross_validate` on the practice rows below, and put only
-# the winning recipe in the function. It must learn from its arguments alone, in a second or two.
+# Experiment in a cell of your own on the practice rows below, importing `folds` and
+# `cross_validate` from `logitlab.metrics.splits`. Put only the winning recipe in the function. It
+# must learn from its arguments alone, in a second or two.
 
 # %%
 digits = datasets.load("digits")
