@@ -49,7 +49,7 @@ def main() -> None:
                 ratios.append(theirs / ours)
                 cells = [name, "raw" if raw else "standardised", l2, milliseconds(ours)]
                 cells += [f"{ours / one_pass:.1f}", peer, milliseconds(theirs)]
-                cells += [f"{ratios[-1]:.1f}×" + " **(under 2×)**" * (ratios[-1] < 2)]
+                cells += [f"{ratios[-1]:.1f}×" + " **(under 2×)**" * (round(ratios[-1], 2) < 2)]
                 print("|", " | ".join(map(str, cells)), "|", flush=True)
     print(f"\nGeometric mean {geometric_mean(ratios):.1f}×; least {min(ratios):.1f}×.")
 

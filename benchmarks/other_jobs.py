@@ -10,7 +10,7 @@ import peers
 import statsmodels.api as sm
 from fit import milliseconds
 from problems import gaussian, real
-from race import GAP, loosest, medians, objective, race
+from race import GAP, clock, loosest, medians, objective, race
 from sklearn import linear_model, model_selection
 
 from logitlab import LogisticRegression, SeparationError
@@ -101,10 +101,12 @@ def epoch(X, y):
 
 
 def start_up():
-    def importing(module):
-        return lambda: subprocess.run([sys.executable, "-c", f"import {module}"], check=True)
+    def seconds(module):
+        now = f"time.{clock.__name__}()"
+        code = [sys.executable, "-c", f"import time; t = {now}; import {module}; print({now} - t)"]
+        return np.median([float(subprocess.check_output(code)) for _ in range(3)])
 
-    return against("scikit-learn", importing("logitlab"), importing("sklearn.linear_model"))
+    return seconds("logitlab"), "scikit-learn", seconds("sklearn.linear_model")
 
 
 JOBS = {
@@ -123,7 +125,7 @@ JOBS = {
         *gaussian(100_000, 20, True, 0)
     ),
     "SGD epoch, 100,000 × 20": lambda: epoch(*gaussian(100_000, 20, False, 0)),
-    "start Python and import": start_up,
+    "`import logitlab`, NumPy included": start_up,
 }
 
 

@@ -1,6 +1,7 @@
 """A fair race: everyone must reach the same loss, each peer at its loosest tolerance."""
 
 import _thread
+import os
 import threading
 import time
 import warnings
@@ -16,6 +17,9 @@ from logitlab.models import logistic, penalties, softmax
 GAP = 1e-8  # how far above the least loss a fit may stop, relative to it
 PATIENCE = 1.25  # a peer is stopped once it has taken this many times as long as the best
 
+# On a busy machine only processor time means anything, and then only with one BLAS thread.
+clock = time.process_time if os.environ.get("BENCHMARK_CLOCK") == "cpu" else time.perf_counter
+
 
 def objective(W: np.ndarray, X: np.ndarray, y: np.ndarray, l2: float, l1: float) -> float:
     """The book's objective, by the book's formulas."""
@@ -29,18 +33,26 @@ def objective(W: np.ndarray, X: np.ndarray, y: np.ndarray, l2: float, l1: float)
 
 def timed(job: Callable, cap: float) -> tuple[float, object]:
     """The seconds that a job takes and its result, or None for a job stopped at the cap."""
-    alarm = threading.Timer(cap, _thread.interrupt_main)
-    start = time.perf_counter()
+    done, start = threading.Event(), clock()
+
+    def watch() -> None:
+        while not done.wait(0.02):
+            if clock() - start > cap:
+                _thread.interrupt_main()
+                return
+
+    watcher = threading.Thread(target=watch, daemon=True)
     try:
-        alarm.start()
+        watcher.start()
         result = job()
-        alarm.cancel()
-        alarm.join()
+        seconds = clock() - start
+        done.set()
+        watcher.join()
     except KeyboardInterrupt:
-        if time.perf_counter() - start < cap:
+        if clock() - start < cap:
             raise
-        result = None
-    return time.perf_counter() - start, result
+        return cap, None
+    return seconds, result
 
 
 def medians(jobs: dict[str, Callable], seconds: float = 0.1) -> dict[str, float]:
@@ -51,10 +63,10 @@ def medians(jobs: dict[str, Callable], seconds: float = 0.1) -> dict[str, float]
             if sum(times[name]) > 3:
                 continue
             time.sleep(0.1)  # the last job's BLAS threads spin for a while before they rest
-            turn_ends = time.perf_counter() + seconds
-            while (start := time.perf_counter()) < turn_ends:
+            turn_ends = clock() + seconds
+            while (start := clock()) < turn_ends:
                 job()
-                times[name].append(time.perf_counter() - start)
+                times[name].append(clock() - start)
     return {name: median(values) for name, values in times.items()}
 
 
