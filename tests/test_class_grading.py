@@ -45,7 +45,10 @@ CLASS = {
     "renamed": ({"deep/er/Untitled (2).IPYNB": GOOD}, 6),
     "saved as text": ({"a.ipynb.json": GOOD}, 6),
     "zipped": ({"work.zip": zipped({"a/b.zip": zipped({"x.ipynb": GOOD})})}, 6),
-    "script": ({"a.py": "\ufeff" + SCRIPT.replace("\n", "\r\n")}, 6),
+    "script": (
+        {"a.py": "\ufeff" + f"{SCRIPT}\n# {PROMPT}\n# \n# Exported.".replace("\n", "\r\n")},
+        6,
+    ),
     "bom": ({"a.ipynb": "\ufeff" + GOOD}, 6),
     "litter": (
         {"a.ipynb": GOOD, ".ipynb_checkpoints/a.ipynb": BAD, "__MACOSX/._a.ipynb": "\0"},
@@ -177,6 +180,7 @@ def test_the_report_counts_mistakes_and_gathers_written_answers(graded):
     report = (graded / "report.html").read_text(encoding="utf-8")
     assert '<b>5</b></td><td>You took away the total.</td><td class="tight">§3.4' in report
     assert 'dir="auto">&lt;i&gt;so&lt;/i&gt;\n\n?</p>' in report
+    assert 'dir="auto">Exported.</p>' in report
     assert "Say why." not in report
     assert "Was the notebook saved" in report
 

@@ -103,6 +103,9 @@ def test_a_zip_past_the_limits_is_refused_before_it_is_unpacked(tmp_path, monkey
     path = write(tmp_path, {"a.zip": zipped({"a.ipynb": "0" * 3_000_000, "b.py": ""})}) / "a.zip"
     with pytest.raises(CourseError, match="over 2 MB"):
         archives.unzip(path, "a.zip", tmp_path, 2_000_000)
+    monkeypatch.setattr(archives, "MAX_STUDENT_BYTES", 1_000_000)
+    with pytest.raises(CourseError, match="over 1 MB"):  # far too well packed to be notebooks
+        archives.unzip(path, "a.zip", tmp_path, archives.MAX_CLASS_BYTES)
     monkeypatch.setattr(archives, "MAX_ENTRIES", 1)
     with pytest.raises(CourseError, match="over 1 files"):
         archives.unzip(path, "a.zip", tmp_path, archives.MAX_CLASS_BYTES)
@@ -138,6 +141,8 @@ def european(text):
         (european(CANVAS), "16,5", "utf-8-sig"),
         ("Autumn term\n\n" + CANVAS.upper() + ",,,,,,,\n", "16.5", "utf-8"),
         (CANVAS.replace("22.00", "100"), "75", "utf-8"),
+        (CANVAS.replace("22.00", "100").replace("Points Possible", "Puntos"), "75", "utf-8"),
+        ("Student,ID,IRLS (1)\nUn,11,{}\nThree,13,\nPoints Possible,,44\n", "33", "utf-8"),
         (MOODLE, "16.5", "utf-8-sig"),
         (MOODLE.replace("Identifier", "Identifiant").replace("Grade", "Note"), "16.5", "utf-8"),
         (GERMAN, "16,5", "cp1252"),
@@ -149,7 +154,7 @@ def european(text):
         ),
         (CANVAS.replace(",1", ", 1"), "16.5", "utf-8"),
     ],
-    ids=range(11),
+    ids=range(13),
 )
 def test_a_gradebook_gains_the_marks_and_no_other_change(tmp_path, export, mark, encoding):
     filled, notes = fill(tmp_path, export.format("").encode(encoding))

@@ -3,6 +3,7 @@
 import os
 import shutil
 import zipfile
+import zlib
 from collections.abc import Iterator
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
@@ -14,6 +15,7 @@ LITTER = {"__MACOSX", "__pycache__", "site-packages", "Thumbs.db", "desktop.ini"
 MAX_ENTRIES = 200_000
 MAX_CLASS_BYTES = 10_000_000_000
 MAX_STUDENT_BYTES = 500_000_000
+MAX_RATIO = 100  # notebooks pack to about a fifth of their size
 
 
 class File(NamedTuple):
@@ -52,6 +54,7 @@ def walk(folder: Path, skip: Path | None = None) -> Iterator[File]:
 
 def unzip(archive: Path, name: str, into: Path, max_bytes: int) -> list[File]:
     """A zip's contents. They are stored under numbers, so no name in it can choose a place."""
+    max_bytes = min(max_bytes, MAX_STUDENT_BYTES + MAX_RATIO * archive.stat().st_size)
     try:
         with zipfile.ZipFile(archive) as opened:
             if len(opened.infolist()) > MAX_ENTRIES:
@@ -81,10 +84,12 @@ def _parts(member: zipfile.ZipInfo, archive: str) -> tuple[str, ...]:
 
 
 def _extract(opened: zipfile.ZipFile, member: zipfile.ZipInfo, path: Path) -> None:
-    try:
-        with opened.open(member) as source, path.open("wb") as target:
-            shutil.copyfileobj(source, target)
-    except OSError:
-        raise  # such as a full disk, which is no fault of this student's
-    except Exception:  # corrupt or encrypted; an empty file is then reported as damaged
-        path.write_bytes(b"")
+    """A member that cannot be unpacked leaves an empty file, which is then reported as damaged."""
+    with path.open("wb") as target:
+        if member.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            return  # the rarer methods can swell without limit in memory
+        try:
+            with opened.open(member) as source:
+                shutil.copyfileobj(source, target)
+        except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError):
+            target.truncate(0)

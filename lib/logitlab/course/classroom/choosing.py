@@ -37,6 +37,8 @@ def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list
             belongs = _set_of(cells, key, file, scratch)
             if belongs == key["name"]:
                 prose = read_cells(file.path, "markdown")
+                if file.path.suffix.lower() == ".py":  # an export turns Markdown into comments
+                    prose = [re.sub(r"(?m)^# ?|^.*", "", cell) for cell in cells]
                 found.append(Work(file.name, cells, _written(prose, scheme)))
             elif belongs:
                 others.append(f"{file.name} answers {belongs}, not {key['name']}.")

@@ -43,8 +43,8 @@ NOBODY = 65534
 
 def missing() -> str:
     """What this system lacks for full confinement, if anything."""
-    if not landlockpy.supported():
-        return "Its kernel has no Landlock, which needs Linux 5.13 or later."
+    if not _has_landlock():
+        return "It has no Landlock, which needs Linux 5.13 or later."
     return "" if pyseccomp else "It has no libseccomp (the package libseccomp2 on Debian)."
 
 
@@ -58,7 +58,7 @@ def confine(scratch: Path, unprivileged: bool) -> None:
     ]:
         with suppress(ValueError):  # a stricter limit is already in force
             resource.setrlimit(kind, (most, most))
-    if landlockpy.supported():
+    if _has_landlock():
         _guard_files(scratch)
     if unprivileged:
         scratch.parent.chmod(0o711)
@@ -67,7 +67,17 @@ def confine(scratch: Path, unprivileged: bool) -> None:
         os.setgid(NOBODY)
         os.setuid(NOBODY)
     if pyseccomp:
-        _guard_system_calls()
+        try:
+            _guard_system_calls()
+        except OSError:
+            if not unprivileged:  # a container may forbid filters, and then it is the guard itself
+                raise
+
+
+def _has_landlock() -> bool:
+    with suppress(OSError):  # an older container refuses even the question
+        return landlockpy.supported()
+    return False
 
 
 def _libraries() -> set[str]:

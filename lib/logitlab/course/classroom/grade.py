@@ -45,7 +45,10 @@ def grade(
             _insist_on_confinement()
         output.mkdir(parents=True, exist_ok=True)
         marking = assess_all([handin.files for handin in handins], scheme, scratch)
-        results = list(tqdm(marking, "Grading", len(handins), unit=" students", disable=None))
+        try:
+            results = list(tqdm(marking, "Grading", len(handins), unit=" students", disable=None))
+        except KeyboardInterrupt:
+            raise CourseError(f"Interrupted. Nothing in {output} has changed.") from None
 
     sheet = Sheet(output / SHEET_FILE, key, names)  # as it is now, in case it was saved meanwhile
     students = [Student(n, r, sheet.marks[n]) for n, r in zip(names, results, strict=True)]

@@ -24,13 +24,15 @@ class Gradebook:
         rows = [row for _, row in table.body()]
         ids = table.column("id")  # which is also what German Moodle calls its participants
         if ids is not None and not any(PARTICIPANT.fullmatch(row[ids]) for row in rows):
-            # Of the rows above the students, the last gives the points, in whatever language.
             self._students = [(fold(row[ids]), row) for row in rows if fold(row[ids]).isdigit()]
-            above = rows[: rows.index(self._students[0][1])] if self._students else rows
             self._identity = [i for i in map(table.column, CANVAS_IDENTITY) if i is not None]
             self._label = table.column("student") or 0
             self._column = self._named(column) if column else self._canvas_column()
-            self._maximum = above[-1][self._column] if above else ""
+            # In another language, the points are the first number above the students.
+            points = [row for row in rows if fold(row[self._label]) == "points possible"]
+            points += rows[: next((i for i, row in enumerate(rows) if row[ids].strip()), 0)]
+            cells = (row[self._column] for row in points)
+            self._maximum = next((cell for cell in cells if parse_number(cell) is not None), "")
         else:
             # In English the columns are known by name, and in other languages by their order.
             ids = table.column("identifier") or 0

@@ -34,13 +34,12 @@ def results(result: Result) -> dict[str, Any]:
 
 
 def main(root: Path) -> None:
-    assert sys.platform == "linux"
     scheme = json.loads((root / "source" / "scheme.json").read_bytes())
-    with closing(Launcher(unprivileged=os.geteuid() == 0)) as launch:
+    with closing(Launcher(unprivileged=sys.platform == "linux" and os.geteuid() == 0)) as launch:
         rehearse(scheme, launch)
         result = assess(list(walk(root / "submission")), scheme, launch)
-    print(*result.flags, sep="\n")  # Gradescope shows this to the instructor alone
     write_whole(root / "results" / "results.json", json.dumps(results(result)).encode())
+    print(*map(ascii, result.flags), sep="\n")  # Gradescope shows this to the instructor alone
 
 
 if __name__ == "__main__":

@@ -17,11 +17,11 @@ from logitlab.course.worker import Job
 
 def why_unconfined() -> str:
     """Why workers cannot be confined on this system. Empty if they can."""
-    if sys.platform != "linux":
-        return "Confinement needs Linux."
-    from logitlab.course.classroom.confinement import missing
+    if sys.platform == "linux":
+        from logitlab.course.classroom.confinement import missing
 
-    return missing()
+        return missing()
+    return "Confinement needs Linux."
 
 
 @contextmanager

@@ -17,7 +17,7 @@ from typing import NoReturn
 import numpy.random  # noqa: F401 (every worker would otherwise load it again)
 
 from logitlab.course import checker, worker  # noqa: F401 (likewise)
-from logitlab.course.classroom.confinement import confine
+from logitlab.course.classroom import confinement
 
 assert sys.platform == "linux"
 
@@ -35,7 +35,7 @@ def _work(folder: Path, unprivileged: bool) -> NoReturn:
         scratch.mkdir()
         os.chdir(scratch)
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
-        confine(scratch, unprivileged)
+        confinement.confine(scratch, unprivileged)
         worker.main()
     except BaseException:
         traceback.print_exc()

@@ -3,6 +3,7 @@
 import multiprocessing
 import os
 import signal
+import sys
 import tempfile
 import threading
 from collections.abc import Iterator
@@ -13,6 +14,8 @@ from logitlab.course.classroom.archives import File
 from logitlab.course.classroom.assessing import Result, assess, failure, rehearse
 from logitlab.course.classroom.launching import Launcher
 from logitlab.course.classroom.scheme import Scheme
+
+READING_SECONDS = 30  # of a process's own time for one student, who usually takes 0.02
 
 _scheme: Scheme  # these two belong to each process of the pool
 _launch = Launcher()
@@ -38,7 +41,7 @@ def assess_all(work: list[list[File]], scheme: Scheme, scratch: Path) -> Iterato
             # Merely parsing some code can crash Python. Try the next student alone, to see whose.
             if alone:
                 done += 1
-                yield failure("Python crashed while it read this submission.")
+                yield failure("Python crashed, or ran out of time, while reading this submission.")
             alone = not alone
         finally:
             pool.shutdown(cancel_futures=True)
@@ -62,4 +65,6 @@ def _rehearse() -> None:
 
 
 def _assess(files: list[File]) -> Result:
+    if sys.platform != "win32":
+        signal.setitimer(signal.ITIMER_PROF, READING_SECONDS)  # which then ends this process
     return assess(files, _scheme, _launch)
