@@ -313,6 +313,8 @@ def _(rng):
     for labels, cost_fp, cost_fn in ([0, 1, 0, 1], 1, 1), ([1, 0, 0, 1], 1, 5), ([0, 1, 0], 4, 1):
         mu = np.sort(rng.choice(np.arange(1, 10), len(labels), replace=False)) / 10
         yield dict(y=np.array(labels)[::-1], mu=mu[::-1], cost_fp=cost_fp, cost_fn=cost_fn)
+    shared = rng.integers(1, 8) / 10  # a 0 and a 1 that no threshold can part
+    yield dict(y=np.array([0, 1, 1]), mu=np.array([shared, shared, 0.9]), cost_fp=1, cost_fn=3)
     for n in 20, 40:
         y, mu = forecasts(rng, n)
         yield dict(y=y, mu=mu.round(1).clip(0.1, 0.9), cost_fp=2, cost_fn=rng.integers(3, 8))
@@ -346,6 +348,14 @@ def _(y, mu, cost_fp, cost_fn):
 @exercise.mistake("You count a row whose μ is exactly t as flagged.", see="11.4")
 def _(y, mu, cost_fp, cost_fn):
     return cheapest(y, mu, cost_fp, cost_fn, np.union1d(0, mu), np.greater_equal)
+
+
+@exercise.mistake("A 1 whose μ is exactly t is not flagged. Do you charge for it?", see="11.4")
+def _(y, mu, cost_fp, cost_fn):
+    def total(t):
+        return cost_fp * np.sum(y[mu > t] == 0) + cost_fn * np.sum(y[mu < t] == 1)
+
+    return min(np.union1d(0, mu), key=total)
 
 
 @exercise.alternative
