@@ -84,6 +84,11 @@ def _(theta, waits):
     return -np.log(np.sum(theta * np.exp(-theta * waits)))
 
 
+@exercise.mistake("The waits enter correctly, but check the sign of your log θ term.", see="1.4")
+def _(theta, waits):
+    return len(waits) * np.log(theta) + theta * np.sum(waits)
+
+
 @exercise.alternative
 def _(theta, waits):
     return -sum(np.log(theta) - theta * t for t in waits)
@@ -146,6 +151,14 @@ def _(x, y, lam):
     return np.mean(x * y) / (np.mean(x**2) - lam)
 
 
+@exercise.mistake(
+    "You add λ after dividing, so the penalty enlarges the slope. Is a bracket missing?",
+    see="1.5",
+)
+def _(x, y, lam):
+    return np.mean(x * y) / np.mean(x**2) + lam
+
+
 @exercise.alternative
 def _(x, y, lam):
     column = np.append(x, np.sqrt(len(x) * lam))[:, None]
@@ -156,9 +169,8 @@ def _(x, y, lam):
 # **Solution.** $L'(w) = \frac1n\sum_i x_i(wx_i - y_i) + \lambda w$, which is zero at
 # $w = \sum_i x_iy_i \big/ \big(\sum_i x_i^2 + n\lambda\big)$. The second derivative is positive
 # everywhere, so this is the minimum. The penalty enlarges the denominator and pulls the slope
-# towards
-# 0. It also gives a unique answer when every $x_i$ is 0, where least squares alone has none to
-#    prefer.
+# towards zero. It also gives a unique answer when every $x_i$ is 0, where least squares alone has
+# none to prefer.
 
 # %% [markdown]
 # ## 1.3 A Hessian from the loss alone
@@ -194,9 +206,8 @@ exercise = Exercise(
 @exercise.inputs
 def _(rng):
     a = int(rng.integers(2, 6))
-    yield dict(
-        loss=Code("lambda t: t[0]**2 + a * t[0] * t[1]", a=a), theta=np.array([1.0, 2.0]), h=0.01
-    )
+    quadratic = Code("lambda t: t[0]**2 + a * t[0] * t[1] + 4 * t[1]**2", a=a)
+    yield dict(loss=quadratic, theta=np.array([1.0, 2.0]), h=0.01)
     for d, h in (2, 0.001), (3, 0.002):
         loss = Code("lambda t: np.exp(np.sum(t)) + a * t[0]**3 * t[-1]", a=a)
         yield dict(loss=loss, theta=rng.uniform(0.3, 1, d).round(1), h=h)
@@ -238,7 +249,7 @@ def _(loss, theta, h):
 
 
 @exercise.mistake(
-    "Check the sign of the corner where both nudges are negative. It is subtracted twice.", "1.9"
+    "Check the sign of the term with both nudges negative. Two minus signs meet there.", "1.9"
 )
 def _(loss, theta, h):
     return corners(loss, theta, h, signs=(1, -1, -1, -1))
@@ -249,6 +260,31 @@ def _(loss, theta, h):
 )
 def _(loss, theta, h):
     return corners(loss, theta, h, store=theta.dtype)
+
+
+@exercise.mistake(
+    "Every entry is almost zero. Check your divisor: Python reads `x / a * b` as `(x / a) * b`.",
+    see="1.9",
+)
+def _(loss, theta, h):
+    return corners(loss, theta, h) * h**4
+
+
+@exercise.mistake(
+    "Only your diagonal is wrong: it is zero. When j = k, does one nudge overwrite the other?",
+    see="1.9",
+)
+def _(loss, theta, h):
+    return corners(loss, theta, h) * (1 - np.eye(len(theta)))
+
+
+@exercise.mistake("You nudge to one side only, which leaves an error proportional to h.", see="1.9")
+def _(loss, theta, h):
+    nudges, here = h * np.eye(len(theta)), loss(theta)
+    return [
+        [(loss(theta + a + b) - loss(theta + a) - loss(theta + b) + here) / h**2 for b in nudges]
+        for a in nudges
+    ]
 
 
 @exercise.alternative
@@ -320,7 +356,7 @@ def _(rng):
     ]
     for H in hessians:
         yield dict(g=np.zeros(len(H)), H=H)
-    for g in [a, -a], [0, -b], [1e-12, 0]:
+    for g in [a, -a], [0, -b], [a, 0], [1e-12, 0]:
         yield dict(g=np.array(g), H=bowl)
 
 
@@ -374,6 +410,36 @@ def _(g, H):
     if curvatures.min() > -1e-8:
         return from_signs(g, np.ones(1))
     return from_signs(g, curvatures[np.abs(curvatures) > 1e-8])
+
+
+@exercise.mistake(
+    "You call a point critical when one entry of g is zero. They all must be.", see="1.5"
+)
+def _(g, H):
+    return from_signs(g * (np.abs(g).min() > 1e-8), np.linalg.eigvalsh(H))
+
+
+@exercise.mistake(
+    "You treat a slope of 1e-12 as real. The tolerance applies to g as well.", see="1.8"
+)
+def _(g, H):
+    return from_signs(np.sign(g), np.linalg.eigvalsh(H))
+
+
+@exercise.mistake(
+    "You compare with an exact zero. Anything smaller in size than 1e-8 should count as zero.",
+    see="1.8",
+)
+def _(g, H):
+    return from_signs(g, np.linalg.eigvalsh(H), tol=0)
+
+
+@exercise.mistake(
+    "Your test for a saddle takes an eigenvalue of −1e-12 for real curvature.", see="1.8"
+)
+def _(g, H):
+    curvatures = np.linalg.eigvalsh(H)
+    return from_signs(g, np.where(curvatures < 0, -1, curvatures))
 
 
 @exercise.alternative
@@ -509,7 +575,7 @@ def _(rng):
     near = np.array([4150.0, 4200, 4250]) + rng.integers(-20, 20)
     yield dict(masses=colony, candidates=near, sigma=800.0)
     yield dict(masses=colony, candidates=near, sigma=300.0)
-    yield dict(masses=colony, candidates=np.append(1000, near), sigma=800.0)
+    yield dict(masses=colony, candidates=np.r_[500, near, 8000], sigma=800.0)
 
 
 def misfit(masses, candidates, sigma):
@@ -540,8 +606,8 @@ def _(masses, candidates, sigma):
 
 
 @exercise.mistake(
-    "Rescaling is the right idea, but measured against a hopeless candidate the good ones "
-    "overflow. Which candidate is a safe yardstick?",
+    "Rescaling is the right idea, but your yardstick is so small that the good candidates "
+    "overflow. Which candidate would be a safe one?",
     see="1.4",
 )
 def _(masses, candidates, sigma):
@@ -563,6 +629,30 @@ def _(masses, candidates, sigma):
 def _(masses, candidates, sigma):
     losses = misfit(masses, candidates, sigma)
     return shares(np.exp(losses - losses.max()))
+
+
+@exercise.mistake(
+    "These are shares of the squared misses. You must leave the logs before you add.",
+    see="1.4",
+)
+def _(masses, candidates, sigma):
+    return shares(misfit(masses, candidates, sigma))
+
+
+@exercise.mistake(
+    "Your shares are too uneven. Check the 2 in the normal density's exponent.", see="1.3"
+)
+def _(masses, candidates, sigma):
+    losses = 2 * misfit(masses, candidates, sigma)
+    return shares(np.exp(losses.min() - losses))
+
+
+@exercise.mistake(
+    "Dividing the logs by n takes a root of each likelihood, and that changes their ratios.",
+    see="1.4",
+)
+def _(masses, candidates, sigma):
+    return shares(np.exp(-misfit(masses, candidates, sigma) / len(masses)))
 
 
 @exercise.alternative

@@ -86,8 +86,9 @@ def _(X):
 # ## 2.2 The path that went nowhere
 #
 # This function should record a run of gradient descent. It raises no error, and its last row is
-# right. Yet a plot of its path shows a single dot. Try it on a small example, find out why, and
-# mend it. It must also leave the caller's `theta` as it was.
+# right. Yet a plot of its path shows a single dot. Try
+# `descent_path(lambda t: t, np.array([8.0]), 0.5, 3)`, find out why, and mend it. It must also
+# leave the caller's `theta` as it was.
 
 
 # %%
@@ -184,9 +185,10 @@ def _(gradient, theta, eta, steps):
 # ## 2.3 The perfect step
 #
 # On the bowl $L(\theta) = \frac12\theta^\top A\theta - b^\top\theta$, with $A$ symmetric and
-# positive definite, there is no need to backtrack. Along the ray $\theta - \eta\nabla L$ the loss
-# is a parabola in $\eta$, so you can solve for the $\eta$ that makes it smallest. Do that on paper,
-# and then run gradient descent with this *exact line search* at every step.
+# positive definite, the gradient is $g = A\theta - b$ and there is no need to backtrack. Along the
+# ray $\theta - \eta g$ the loss is a parabola in $\eta$, so you can solve for the $\eta$ that makes
+# it smallest. Do that on paper, and then run gradient descent with this *exact line search* at
+# every step.
 #
 # One point is for staying put if you are already at the minimum.
 
@@ -213,6 +215,9 @@ def _(rng):
         A = root @ root.T + np.diag(np.arange(1.0, d + 1))
         b, theta = rng.uniform(-2, 2, (2, d)).round(2)
         yield dict(A=A, b=b, theta=theta, steps=steps)
+    # Level along the first axis alone, which is no reason to stop.
+    A, b = np.array([[2.0, 1.0], [1.0, 3.0]]), np.array([2.0, rng.integers(2, 6)])
+    yield dict(A=A, b=b, theta=np.array([1.0, 0.0]), steps=2)
 
 
 @exercise.extremes("a start at the minimum", points=1)
@@ -257,6 +262,20 @@ def _(A, b, theta, steps):
 @exercise.mistake("What does your formula for η give when the gradient is zero?", see="2.4")
 def _(A, b, theta, steps):
     return stepping(A, b, theta, steps, lambda g: (g @ g) / (g @ A @ g))
+
+
+@exercise.mistake(
+    "You are heading for the bottom of a different bowl. Check the sign of b.", see="2.1"
+)
+def _(A, b, theta, steps):
+    return stepping(A, -b, theta, steps, lambda g: (g @ g) / (g @ A @ g))
+
+
+@exercise.mistake(
+    "You stop when one entry of the gradient is zero. At the minimum they all are.", see="2.4"
+)
+def _(A, b, theta, steps):
+    return stepping(A, b, theta, steps, lambda g: (g @ g) / (g @ A @ g) if g.all() else 0)
 
 
 @exercise.alternative
@@ -339,6 +358,24 @@ def _(X, y, delta, eta, steps):
     return descending(X, y, -eta, steps, lambda r: np.clip(r, -delta, delta))
 
 
+@exercise.mistake(
+    "You put h itself into the gradient. The chain rule asks for its slope.", see="1.5"
+)
+def _(X, y, delta, eta, steps):
+    def h(r):
+        return np.where(abs(r) <= delta, r**2 / 2, delta * (abs(r) - delta / 2))
+
+    return descending(X, y, eta, steps, h)
+
+
+@exercise.mistake(
+    "Your large misses pull harder as they grow, but out there h is a straight line.",
+    see="2.1",
+)
+def _(X, y, delta, eta, steps):
+    return descending(X, y, eta, steps, lambda r: np.where(abs(r) <= delta, r, delta * r))
+
+
 @exercise.alternative
 def _(X, y, delta, eta, steps):
     w = np.zeros(len(X[0]))
@@ -364,9 +401,9 @@ def _(X, y, delta, eta, steps):
 # $$L(\theta) = 1 - \exp\!\Big(-\frac{(\theta - c)^2}{2\sigma^2}\Big).$$
 #
 # It has one valley and one minimum, yet it is not convex. Prove that by returning two points $a$
-# and $b$ and a fraction $t$ that break the definition in §2.5, with the curve above the chord by at
-# least 0.01. Your recipe must work for any $c$ and $\sigma$, so sketch $L$ and think before you
-# search.
+# and $b$ and a fraction $t$ that break the chapter's definition (§2.5), with the curve above the
+# chord by at least 0.01. Your recipe must work for any $c$ and $\sigma$, so sketch $L$ and think
+# before you search.
 
 
 # %%
@@ -400,8 +437,8 @@ def _(answer, c, sigma):
 
 
 @exercise.mistake(
-    "Your chord never clears the curve. Sketch L: where does it bend downwards, and where is it "
-    "too flat to show a gap?",
+    "The curve does not rise far enough above your chord. Sketch L: where does it bend downwards, "
+    "and where is it too flat to show a gap?",
     see="2.5",
 )
 def _(c, sigma):
@@ -420,6 +457,36 @@ def _(c, sigma):
     return c + sigma, c + sigma, 0.5
 
 
+@exercise.mistake(
+    "Your chord works in a narrow valley, but not in a wide one. What sets the width?",
+    see="2.5",
+)
+def _(c, sigma):
+    return c, c + 5, 0.5
+
+
+@exercise.mistake(
+    "Your chord works for σ = 1 alone. How should it stretch as the valley does?", see="2.5"
+)
+def _(c, sigma):
+    return c + 1, c + 5, 0.5
+
+
+@exercise.mistake(
+    "Your chord works only in the widest valley. Does it move along with c?", see="2.5"
+)
+def _(c, sigma):
+    return sigma, 4 * sigma, 0.5
+
+
+@exercise.mistake(
+    "t is a fraction of the way from a to b, and at either end the chord meets the curve.",
+    see="2.5",
+)
+def _(c, sigma):
+    return c + sigma, c + 5 * sigma, 1.0
+
+
 @exercise.alternative
 def _(c, sigma):
     return np.array([c, c - 100 * sigma, 0.1])
@@ -433,13 +500,14 @@ def _(c, sigma):
 # several.
 
 # %% [markdown]
-# ## 2.6 Adding a ridge
+# ## 2.6 A penalty brings a guarantee
 #
 # Let $L$ be convex, with the eigenvalues of its Hessian between 0 and $\beta$. We add a penalty,
 # and minimise $L(\theta) + \frac\gamma2\lVert\theta\rVert^2$ with $\gamma > 0$.
 #
-# Show that the theorem of §2.6 now applies, even if $L$ had no minimiser. Give a safe step size and
-# a bound on the condition number. A larger $\gamma$ makes descent faster; what is the price?
+# Show that the chapter's theorem (§2.6) now applies, even if $L$ had no minimiser. Give a safe step
+# size and a bound on the condition number. A larger $\gamma$ makes descent faster; what is the
+# price?
 
 # %% tags=["grading"]
 question = Written(points=3, minutes=15)

@@ -17,6 +17,8 @@ from logitlab.course.checker import Checker
 check = Checker("03_stochastic_gradient_descent")
 
 # %% tags=["grading"]
+from itertools import accumulate, islice
+
 from logitlab.course.exercise import Code, Exercise, Written
 from logitlab.models.features import with_intercept
 
@@ -86,6 +88,21 @@ def _(order, size):
     return np.array_split(order, max(len(order) // size, 1))
 
 
+@exercise.mistake(
+    "With fewer rows than size you ask for no batches at all. Check your rounding.", see="3.2"
+)
+def _(order, size):
+    return np.array_split(order, len(order) // size)
+
+
+@exercise.mistake(
+    "Your lengths are right, but each piece should be a consecutive run of order.", see="3.2"
+)
+def _(order, size):
+    count = (len(order) + size - 1) // size
+    return [order[i::count] for i in range(count)]
+
+
 @exercise.alternative
 def _(order, size):
     rest, pieces = list(order), []
@@ -144,12 +161,18 @@ def _(X, y, orders, size, eta):
     return w
 
 
-def through(X, y, orders, size, eta, divide=len):
+def through(X, y, orders, size, eta, divide=len, y_orders=None):
     w = np.zeros(X.shape[1])
-    for order in orders:
-        for rows in np.split(order, range(size, len(order), size)):
-            w = w - eta * X[rows].T @ (X[rows] @ w - y[rows]) / divide(rows)
+    for order, y_order in zip(orders, orders if y_orders is None else y_orders, strict=True):
+        for first in range(0, len(order), size):
+            rows, targets = order[first : first + size], y[y_order[first : first + size]]
+            w = w - eta * X[rows].T @ (X[rows] @ w - targets) / divide(rows)
     return w
+
+
+def compounded(orders):
+    """Where the rows end up if each shuffle is applied to the result of the last."""
+    return list(accumulate(orders, lambda so_far, order: so_far[order]))
 
 
 @exercise.mistake(
@@ -168,15 +191,44 @@ def _(X, y, orders, size, eta):
     "Your first epoch is right, but the next one shuffles rows that were already shuffled.", "3.2"
 )
 def _(X, y, orders, size, eta):
-    composed = [orders[0]]
-    for order in orders[1:]:
-        composed.append(composed[-1][order])
-    return through(X, y, composed, size, eta)
+    return through(X, y, compounded(orders), size, eta)
 
 
 @exercise.mistake("You skip the short last batch. Its rows deserve a step too.", see="3.2")
 def _(X, y, orders, size, eta):
     return through(X, y, orders[:, : len(y) // size * size], size, eta)
+
+
+@exercise.mistake(
+    "Every gradient is a mean now. One bug is left: whose target does each row get?",
+    see="3.2",
+)
+def _(X, y, orders, size, eta):
+    return through(X, y, orders, size, eta, y_orders=np.sort(orders))
+
+
+@exercise.mistake(
+    "Your first epoch is right. In the second, is y still the y that you were given?",
+    see="3.2",
+)
+def _(X, y, orders, size, eta):
+    return through(X, y, orders, size, eta, y_orders=compounded(orders))
+
+
+@exercise.mistake(
+    "Rows and targets stay together for one epoch only. In the second, is y still the y that you "
+    "were given?",
+    see="3.2",
+)
+def _(X, y, orders, size, eta):
+    return through(X, y, orders, size, eta, lambda rows: size, compounded(orders))
+
+
+@exercise.mistake(
+    "You divide by the number of rows in all. A batch's mean is over its own rows.", see="3.1"
+)
+def _(X, y, orders, size, eta):
+    return through(X, y, orders, size, eta, divide=lambda rows: len(y))
 
 
 @exercise.alternative
@@ -198,7 +250,7 @@ def _(X, y, orders, size, eta):
 # %% [markdown]
 # ## 3.3 Look before you leap
 #
-# Momentum is about to carry $\theta$ a distance $-\eta\gamma v$, whatever the new gradient says.
+# Momentum is about to move $\theta$ by $-\eta\gamma v$, whatever the new gradient says.
 # Nesterov's idea is to measure the gradient *there*, at the point where coasting would take us.
 # Apart from that, the update is the one in §3.5, with $v$ starting from 0.
 #
@@ -257,6 +309,33 @@ def _(gradient, theta, eta, gamma):
 @exercise.mistake("Your v is a fading mean, as in Adam. Momentum keeps a fading sum.", see="3.5")
 def _(gradient, theta, eta, gamma):
     return peeking(gradient, theta, eta, gamma, ahead=-eta * gamma, share=1 - gamma)
+
+
+@exercise.mistake(
+    "The iterates are right, but the start is missing. Yield before you step.", see="2.1"
+)
+def _(gradient, theta, eta, gamma):
+    return islice(peeking(gradient, theta, eta, gamma, ahead=-eta * gamma), 1, None)
+
+
+@exercise.mistake(
+    "You hand back a single step. A generator uses `yield`, inside an endless loop.",
+    see="1.6",
+)
+def _(gradient, theta, eta, gamma):
+    return theta - eta * gradient(theta)
+
+
+@exercise.mistake(
+    "You yield one array again and again, and each step overwrites it. What does `-=` do to an "
+    "array?",
+    see="2.1",
+)
+def _(gradient, theta, eta, gamma):
+    latest = theta.copy()
+    for iterate in peeking(gradient, theta, eta, gamma, ahead=-eta * gamma):
+        latest[:] = iterate
+        yield latest
 
 
 @exercise.alternative
@@ -338,6 +417,20 @@ def _(gradient, theta, eta, rho, eps):
     return scaled(gradient, theta, eta, rho, 1 - rho, lambda r, k: (r / (1 - rho**k)) ** 0.5 + eps)
 
 
+@exercise.mistake(
+    "You divide by r, which is in the units of g². Compare with AdaGrad's step.", see="3.6"
+)
+def _(gradient, theta, eta, rho, eps):
+    return scaled(gradient, theta, eta, rho, 1 - rho, lambda r, k: r + eps)
+
+
+@exercise.mistake(
+    "The iterates are right, but the start is missing. Yield before you step.", see="2.1"
+)
+def _(gradient, theta, eta, rho, eps):
+    return islice(scaled(gradient, theta, eta, rho, 1 - rho, lambda r, k: r**0.5 + eps), 1, None)
+
+
 @exercise.alternative
 def _(gradient, theta, eta, rho, eps):
     seen = []
@@ -410,6 +503,36 @@ def _(path):
     return (totals - totals[k // 2]) / (k - k // 2 + 1)[:, None]
 
 
+@exercise.mistake(
+    "Your first window is empty, and the rest stop short. A slice leaves out its end.",
+    see="3.3",
+)
+def _(path):
+    return windows(path, lambda k: k // 2, lambda k: k)
+
+
+@exercise.mistake(
+    "You average the entries of each iterate together too. Which axis runs over k?", see="B.2"
+)
+def _(path):
+    return windows(path, lambda k: k // 2).mean(axis=1)
+
+
+@exercise.mistake(
+    "Only your first two rows are wrong. What does Python make of the index −1?", see="3.3"
+)
+def _(path):
+    totals, k = np.cumsum(path, axis=0), np.arange(len(path))
+    return (totals - totals[k // 2 - 1]) / (k - k // 2 + 1)[:, None]
+
+
+@exercise.mistake(
+    "Your sums are right. For odd k, count the iterates in the window again.", see="3.3"
+)
+def _(path):
+    return [path[k // 2 : k + 1].sum(axis=0) / (k // 2 + 1) for k in range(len(path))]
+
+
 @exercise.alternative
 def _(path):
     return [sum(path[k // 2 : k + 1]) / (k + 1 - k // 2) for k in range(len(path))]
@@ -431,13 +554,14 @@ def _(path):
 # *Stochastic variance-reduced gradient* (SVRG) steps against the batch's mean gradient at the
 # current $w$, **less that same batch's error at the snapshot**. Write one epoch of it. The snapshot
 # is the `w` that you are given, and it stays fixed while you take one step for each batch in turn.
+# Each array in `cuts` holds one batch's row numbers.
 #
 # To test your formula, ask what it gives when $w$ and $\tilde w$ are both the minimiser.
 
 
 # %%
 def svrg_epoch(X, y, w, cuts, eta):
-    """The last iterate, shape (d,), for X (n, d), y (n,), w (d,) and a list of arrays of rows."""
+    """The last iterate, shape (d,), for X (n, d), y (n,), w (d,) and a list of batches, cuts."""
 
     def mean_gradient(w, rows):
         return X[rows].T @ (X[rows] @ w - y[rows]) / len(rows)
@@ -503,6 +627,29 @@ def _(X, y, w, cuts, eta):
     return corrected(
         X, y, w, cuts, eta, lambda g, w, s, rows: g(w, rows) - g(s, rows) + len(y) * g(s)
     )
+
+
+@exercise.mistake(
+    "Your snapshot moves with w, and so does the caller's array. After `snapshot = w`, the line "
+    "`w -= step` changes both.",
+    see="3.3",
+)
+def _(X, y, w, cuts, eta):
+    w[:] = corrected(X, y, w, cuts, eta, lambda g, w, s, rows: g(s))
+    return w
+
+
+@exercise.mistake("Your first step goes uphill. Check the sign of the exact gradient.", see="3.3")
+def _(X, y, w, cuts, eta):
+    return corrected(X, y, w, cuts, eta, lambda g, w, s, rows: g(w, rows) - g(s, rows) - g(s))
+
+
+@exercise.mistake(
+    "You never move. A batch's error is not its whole gradient: what should it have said?",
+    see="3.3",
+)
+def _(X, y, w, cuts, eta):
+    return corrected(X, y, w, cuts, eta, lambda g, w, s, rows: g(w, rows) - g(s, rows))
 
 
 @exercise.alternative

@@ -80,6 +80,21 @@ def _(a, theta, steps):
     return repeated(lambda t: (t + a / t) / 2, theta, steps)[1:]
 
 
+@exercise.mistake(
+    "You multiply by θ where you meant to divide. Python reads `x / 2 * t` as `(x / 2) * t`.",
+    see="4.1",
+)
+def _(a, theta, steps):
+    return repeated(lambda t: t - (t**2 - a) / 2 * t, theta, steps)
+
+
+@exercise.mistake(
+    "A sign slipped as you simplified. Your rule should leave θ = √a where it is.", see="4.1"
+)
+def _(a, theta, steps):
+    return repeated(lambda t: (t - a / t) / 2, theta, steps)
+
+
 @exercise.alternative
 def _(a, theta, steps):
     path = np.full(steps + 1, theta)
@@ -160,6 +175,16 @@ def _(gradient, hessian, theta):
     return theta - np.linalg.inv(hessian(theta)) * gradient(theta)
 
 
+@exercise.mistake("That is the step p. Return the point that it leads to.", see="4.3")
+def _(gradient, hessian, theta):
+    return np.linalg.solve(hessian(theta), -gradient(theta))
+
+
+@exercise.mistake("You go the right distance the wrong way. Count your minus signs.", see="4.3")
+def _(gradient, hessian, theta):
+    return theta - np.linalg.solve(hessian(theta), -gradient(theta))
+
+
 @exercise.alternative
 def _(gradient, hessian, theta):
     H = hessian(theta)
@@ -179,7 +204,9 @@ def _(gradient, hessian, theta):
 # parameter.
 #
 # You are given the guesses $\theta_0$ and $\theta_1$, and each step makes one more. Return the
-# newest. For the last point, survive being asked for far more steps than are needed.
+# newest.
+#
+# One point is for still returning the root when asked for far more steps than are needed.
 
 
 # %%
@@ -246,6 +273,15 @@ def _(f, theta0, theta1, steps):
     return theta1
 
 
+@exercise.mistake(
+    "You never get past the first step. Do you overwrite one guess before the other has taken its"
+    " value?",
+    see="4.7",
+)
+def _(f, theta0, theta1, steps):
+    return crossing(f, theta0, theta1)
+
+
 @exercise.alternative
 def _(f, theta0, theta1, steps):
     guesses = [theta0, theta1]
@@ -271,7 +307,7 @@ def _(f, theta0, theta1, steps):
 # them, and hops between the same two points for ever. Find such a start for any given $c$.
 #
 # Sketch $f$ and use its symmetry. A pencil will do better than a search, because the cycle repels:
-# starts close to it drift away.
+# starts close to it drift away, so do not round your answer.
 
 
 # %%
@@ -413,6 +449,25 @@ def _(g, H, theta, floor):
 @exercise.mistake("Nothing stops you from dividing by a tiny curvature. Use the floor.", see="4.5")
 def _(g, H, theta, floor):
     return repaired(g, H, theta, np.abs)
+
+
+@exercise.mistake("You multiply by the repaired Hessian, where Newton solves with it.", see="4.3")
+def _(g, H, theta, floor):
+    return repaired(g, H, theta, lambda c: 1 / np.maximum(np.abs(c), floor))
+
+
+@exercise.mistake(
+    "You divide g's own entries, which are the slopes along the axes. Each eigenvalue belongs to "
+    "an eigenvector.",
+    see="B.3",
+)
+def _(g, H, theta, floor):
+    return theta - g / np.maximum(np.abs(np.linalg.eigvalsh(H)), floor)
+
+
+@exercise.mistake("That is the step. Return the point that it leads to.", see="4.3")
+def _(g, H, theta, floor):
+    return repaired(g, H, 0, lambda c: np.maximum(np.abs(c), floor))
 
 
 @exercise.alternative
