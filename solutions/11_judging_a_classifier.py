@@ -500,9 +500,7 @@ exercise = Exercise(odd_or_even, points=6, minutes=35, level="challenge", see="1
 
 def dealt(rng, target):
     train, test = np.split(rng.permutation(len(digits.y)), [900])
-    # Every call reads the file afresh, and loadtxt is many times quicker at it than datasets.load.
-    table = "np.loadtxt(datasets.__path__[0] + '/digits.csv', int, delimiter=',', skiprows=1)"
-    code = f"1.0 * {table}[rows, :64]"
+    code = "datasets.load('digits').X[rows]"
     yield dict(
         X=Code(code, rows=train),
         y=digits.y[train] % 2,

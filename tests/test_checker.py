@@ -60,6 +60,7 @@ def run_pytest(path, *options):
         ([f"print({RIGHT})"], "no return", "It printed"),
         ([f"return ({RIGHT})[:, None]"], "wrong shape", "length 1"),
         (["return s + y[:, None]"], "wrong shape", "broadcast"),
+        (["return s[0], s[1:]"], "wrong shape", "one array"),
         (["return np.sum(s)"], "wrong shape", "single number"),
         (["return np.exp(1000 + s)"], "NaN or infinity", "overflow"),
         (["w *= 2", f"return {RIGHT}"], "changes its arguments", "caller's w"),
@@ -130,6 +131,18 @@ def test_stray_cells_cost_nothing_and_never_run(tmp_path):
     inside = answer(f"!echo > {mark_file}", f"return {RIGHT}")
     assert sum(scores([*strays, *SOLVED, inside, *strays])) == 19
     assert not list(tmp_path.iterdir())
+
+
+def test_the_sets_closing_imports_do_not_displace_a_students_helper():
+    assert "import run" in "".join(SOLVED[-2:])
+    mine = [f"def run(s, y):\n    return {RIGHT}", answer("return run(s, y)")]
+    assert sum(scores([*SOLVED[:-2], *mine, *SOLVED[-2:]])) == 19
+
+
+def test_returning_where_a_stream_is_wanted_is_named():
+    cell = "def nesterov(gradient, theta, eta, gamma): return theta"
+    (verdict,) = mark(find_key("03_stochastic_gradient_descent", ROOT), [cell], ["nesterov"])
+    assert "`yield`" in verdict.hint
 
 
 def test_cells_may_be_merged_or_reordered():

@@ -11,12 +11,12 @@ def show(value: Plain) -> str:
     """An output, abridged if it is long."""
     array = as_array(value)
     if array is not None and array.size > MAX_SHOWN:
-        start = ", ".join(f"{x:.6g}" for x in array.ravel()[:3])
+        start = ", ".join(f"{x + 0:.6g}" for x in array.ravel()[:3])
         return f"an array of shape {array.shape} that starts {start}"
     if isinstance(value, list):
         more = ", …" if len(value) > MAX_SHOWN else ""
         return f"[{', '.join(map(show, value[:MAX_SHOWN]))}{more}]"
-    return f"{value:.6g}" if isinstance(value, float) else repr(value)[:200]
+    return f"{value + 0:.6g}" if isinstance(value, float) else repr(value)[:200]
 
 
 def show_inputs(inputs: Plain) -> str:

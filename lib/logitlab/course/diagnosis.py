@@ -52,6 +52,10 @@ def wrong_values(group: Group, got: list[Plain], case: int) -> Diagnosis | None:
         got, expected = [v[index] for v in got], [v[index] for v in expected]
         part = f"Result {index + 1} of the {count} that you return"
     a, b = as_array(got[case]), as_array(expected[case])
+    if a is None and b is not None and isinstance(got[case], list):
+        return Diagnosis(
+            "wrong shape", f"{part} is a mixture of parts. It should be one array of numbers."
+        )
     if a is None or b is None:
         return None
     if a.shape != b.shape:
@@ -73,7 +77,7 @@ def _shape_advice(a: np.ndarray, b: np.ndarray) -> str:
     if a.ndim == 0:
         return "It is a single number, but should be an array."
     if b.ndim == 1 and a.shape == b.shape * 2:
-        return "It is square: a column of shape (n, 1) and a vector (n,) broadcast to (n, n)."
+        return "It is square. Did a column of shape (n, 1) meet a vector (n,), and broadcast?"
     if a.squeeze().shape == b.squeeze().shape:
         return "An axis of length 1 is extra or missing: (n,) and (n, 1) are different shapes."
     return "Its rows and columns are swapped." if a.shape == b.shape[::-1] else ""

@@ -70,6 +70,7 @@ class Key(TypedDict):
     title: str
     tasks: list[Task]
     questions: list[Question]
+    closing_imports: list[str]  # those that the set itself makes below its last exercise
 
 
 def read_key(path: Path) -> Key:

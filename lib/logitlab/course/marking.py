@@ -65,7 +65,7 @@ def mark(
     launch: Launch = launch_plainly,
 ) -> list[Verdict]:
     """Mark the named exercises, or all of them, from the text of a notebook's code cells."""
-    submission = Submission(cells)
+    submission = Submission(cells, key["closing_imports"])
     tasks = {task["name"]: task for task in key["tasks"]}
     wanted = [name for name in tasks if names is None or name in names]
     needs = {name: submission.needed_by(name) for name in tasks}
@@ -113,6 +113,8 @@ def judge(task: Task, outcomes: list[list[Outcome]], guard: Launch | None = None
     found = diagnosis.misbehaviour(outcome)
     if not found and not task["conditions"]:
         found = diagnosis.wrong_values(group, [o.get("value") for o in outcomes[first]], case)
+    if found and found.label == "wrong shape" and task["take"]:
+        found = found._replace(hint=f"{found.hint} It should `yield` each iterate in turn.")
     label, hint = found or Diagnosis(UNRECOGNISED, "")
     return replace(verdict, label=label, evidence=evidence, hint=hint, see=task["see"])
 
@@ -205,6 +207,9 @@ def _evidence(task: Task, group: Group, case: int, outcome: Outcome, observed: O
         text = f"{lead}{where}.\n{outcome['error']}"
     elif same(observed["value"], group["expected"][case], group["rtol"], group["atol"]):
         text = f"{given} the value that you returned is right."
+    elif observed["value"] == MISSHAPEN:
+        text = f"{given} you returned {show(outcome['value'])}, which is not the form that the "
+        text += "exercise asks for. Compare it with the docstring."
     elif task["conditions"] and outcome["value"] is not None:
         unmet = "; nor that ".join(text for text, met in observed["value"].items() if not met)
         text = f"{given} you returned {show(outcome['value'])}. It is not true that {unmet}."

@@ -15,6 +15,7 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from logitlab.course import CourseError
 from logitlab.course.exercise import Exercise, Written
 from logitlab.course.key import FORMAT, Key
+from logitlab.course.submission import Submission
 
 PUBLIC_SEED = 0
 ANSWER_PROMPT = "**Your answer to {}:**"
@@ -45,6 +46,7 @@ class ProblemSet:
         return {p.number: p.item for p in self.parts if isinstance(p.item, Exercise)}
 
     def key(self, seed: int = PUBLIC_SEED) -> Key:
+        closing = [c.source for c in self.cells[self.parts[-1].grading :] if _public_code(c)]
         return {
             "format": FORMAT,
             "name": self.name,
@@ -55,6 +57,7 @@ class ProblemSet:
                 for p in self.parts
                 if isinstance(p.item, Written)
             ],
+            "closing_imports": [s.source for s in Submission(closing).statements if s.is_import],
         }
 
     def notebook_cells(self, solved: bool) -> list[NotebookNode]:
@@ -127,6 +130,10 @@ class ProblemSet:
 
 def _tagged(cell: NotebookNode, tag: str) -> bool:
     return tag in cell.metadata.get("tags", [])
+
+
+def _public_code(cell: NotebookNode) -> bool:
+    return cell.cell_type == "code" and not (_tagged(cell, "grading") or _tagged(cell, "solution"))
 
 
 def _defines(code: str, name: str) -> bool:

@@ -9,7 +9,7 @@ import re
 import symtable
 import tokenize
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -71,10 +71,12 @@ class Statement:
 class Submission:
     """The statements of some cells, in order."""
 
-    def __init__(self, cells: list[str]) -> None:
+    def __init__(self, cells: list[str], first: Collection[str] = ()) -> None:
+        """`first` is code that was handed out, and must not displace a student's own names."""
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # the parser warns of things like "\mu" in a label
             self.statements = [statement for cell in cells for statement in _parse_cell(cell)]
+        self.statements.sort(key=lambda statement: statement.source not in first)
         modules = {name for s in self.statements if s.is_import for name in s.binds}
         self._writers: dict[str, list[int]] = {}
         for index, statement in enumerate(self.statements):
