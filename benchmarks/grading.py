@@ -92,6 +92,8 @@ def write_assignment(problems: ProblemSet, path: Path) -> None:
         cells.append(nbgrader_cell(task["starter"], task["name"]))
         for index, group in enumerate(task["groups"]):
             tests = assertions(task, group)
+            if index:  # as with us, the extremes count only if ordinary input passes
+                tests = f"{assertions(task, task['groups'][0])}\n{tests}"
             cells.append(nbgrader_cell(tests, f"{task['name']}_{index}", group["points"]))
     path.parent.mkdir(parents=True)
     path.write_text(notebook_text(cells), encoding="utf-8")

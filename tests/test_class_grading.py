@@ -172,6 +172,7 @@ def test_feedback_explains(graded):
     assert "You took away the total. See §3.4." in page(graded, "wrong")
     assert "It calls numpy.var" in page(graded, "library")
     assert "marked with a right one" in page(graded, "leans")
+    assert "<p>It raises an error. See §3.2.</p>" in page(graded, "leans and pries")
     assert "a.ipynb and two/b.ipynb give different answers" in page(graded, "two")
     assert "points outside it" in page(graded, "escaping zip")
 

@@ -91,7 +91,8 @@ def _mark_apart(
 def _lend(scheme: Scheme, name: str) -> str:
     """A cell that defines one solution, in a scope that the student's own names cannot disturb."""
     source = "\n".join(s.source for s in Submission(scheme["solved"]).needed_by(name))
-    return f"{name} = (lambda scope: exec({source!r}, scope) or scope[{name!r}])({{}})"
+    # Written as a def, or the diagnosis would take it for a notebook variable.
+    return f"@lambda _, scope={{}}: exec({source!r}, scope) or scope[{name!r}]\ndef {name}(): ..."
 
 
 def _discreet(verdict: Verdict, note: str) -> Verdict:
