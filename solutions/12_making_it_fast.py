@@ -102,6 +102,14 @@ def _(s, y):
     return (1 - a.mean() + b.mean()) ** 2 + a.var(ddof=1) + b.var(ddof=1)
 
 
+@exercise.mistake(
+    "You used the variance of all the scores together. Each of a and b is drawn from one class.",
+    see="12.1",
+)
+def _(s, y):
+    return (1 - s[y == 1].mean() + s[y == 0].mean()) ** 2 + s.var()
+
+
 @exercise.alternative
 def _(s, y):
     u, b = 1 - s[y == 1], s[y == 0]
@@ -118,7 +126,8 @@ def _(s, y):
 #
 # To standardise a table that is too large for memory, we need each column's mean and variance
 # from one pass over its blocks (§12.3). The function below is right when there is one block, and
-# wrong otherwise. Mend it, keeping only a few rows' worth of numbers between blocks.
+# wrong otherwise. Mend it, keeping only a few rows' worth of numbers between blocks. The blocks
+# must never be joined, so do without `np.vstack` and `np.concatenate`.
 #
 # `blocks` is an iterator, so it can be read only once. The blocks may differ in length, and none is
 # empty. The variance divides by $n$, as `np.var` does. One point is for a column of timestamps,
@@ -138,20 +147,23 @@ def streamed_moments(blocks):
 
 
 # %% tags=["grading"]
-exercise = Exercise(streamed_moments, points=4, minutes=20, level="core", see="12.3")
+joining = ["numpy.vstack", "numpy.concatenate"]
+exercise = Exercise(
+    streamed_moments, points=4, minutes=20, level="core", see="12.3", forbid=joining
+)
 
 
 @exercise.inputs
 def _(rng):
     for lengths, d in ((3, 2), 1), ((4, 4, 1), 2), ((2, 6, 3, 5), 3):
         parts = [1.0 * rng.integers(0, 6, (k, d)) + 4 * i for i, k in enumerate(lengths)]
-        yield dict(blocks=Code("iter(parts)", parts=parts))
+        yield dict(blocks=Code("map(np.array, parts)", parts=[part.tolist() for part in parts]))
 
 
 @exercise.extremes("values near 10⁹", points=1, rtol=1e-4)
 def _(rng):
-    parts = [1e9 + rng.uniform(0, 5, (k, 2)).round(1) for k in (5, 5, 3)]
-    yield dict(blocks=Code("iter(parts)", parts=parts))
+    parts = [rng.uniform(0, 5, (k, 2)).round(1).tolist() for k in (5, 5, 3)]
+    yield dict(blocks=Code("(1e9 + np.array(part) for part in parts)", parts=parts))
 
 
 @exercise.planted_bug(
@@ -189,6 +201,16 @@ def _(blocks):
 def _(blocks):
     k, means, variances = summaries(blocks)
     return k @ means / k.sum(), k @ variances / k.sum() + means.var(axis=0)
+
+
+@exercise.mistake(
+    "Your means are right, but nothing was added to your variances. A second loop over an "
+    "iterator finds it empty, so gather all that you need in the first.",
+    see="12.3",
+)
+def _(blocks):
+    k, means, _ = summaries(blocks)
+    return k @ means / k.sum(), 0.0
 
 
 @exercise.mistake(
@@ -296,6 +318,15 @@ def _(X, y, w, index):
     return weighted_up(X, y, w, index, lambda members, chosen: (members / chosen) ** 2)
 
 
+@exercise.mistake(
+    "Each of your rows stands for its whole class. It shares that job with the other rows chosen "
+    "from the class.",
+    see="12.6",
+)
+def _(X, y, w, index):
+    return weighted_up(X, y, w, index, lambda members, chosen: members)
+
+
 @exercise.alternative
 def _(X, y, w, index):
     H = 0
@@ -320,7 +351,7 @@ def _(X, y, w, index):
 #
 # $$M^{1/2} X\,(X^\top M X)^{-1} X^\top M^{1/2}.$$
 #
-# Return the $k$ largest leverages, largest first. Two of the points are for a table of 100,000
+# Return the $k$ largest of these numbers, largest first. Two points are for a table of 100,000
 # rows, where that matrix would fill 80 GB, and so would $M$.
 
 
@@ -379,6 +410,16 @@ def _(X, m, k):
     return np.sort(m * sandwiches(X, (X.T * m) @ X))[-k:]
 
 
+@exercise.mistake("You found the right rows. Return their leverages, not their positions.", "12.3")
+def _(X, m, k):
+    return np.argsort(-m * sandwiches(X, (X.T * m) @ X))[:k]
+
+
+@exercise.mistake("The outer factors are there, but the matrix that you invert has lost M.", "8.2")
+def _(X, m, k):
+    return np.sort(m * sandwiches(X, X.T @ X))[::-1][:k]
+
+
 @exercise.alternative
 def _(X, m, k):
     Q = np.linalg.qr(X * np.sqrt(m)[:, None])[0]
@@ -395,8 +436,9 @@ def _(X, m, k):
 # %% [markdown]
 # ## 12.5 Conjugate gradients
 #
-# The product $Hv = X^\top(m \cdot Xv)$ takes one pass and no Hessian. *Conjugate gradients* solves
-# $Hp = b$ from such products alone, by minimising the bowl $q(p) = \frac12 p^\top Hp - b^\top p$.
+# The product $Hv$ is `X.T @ (m * (X @ v))`, which takes one pass and no Hessian. Newton's equations
+# are $Hp = b$, with $b = -\nabla L$. *Conjugate gradients* solves them from such products alone, by
+# minimising the bowl $q(p) = \frac12 p^\top Hp - b^\top p$, whose gradient is $Hp - b$.
 # You are given `times(v)`, which is $Hv$ for a positive definite $H$, and a preconditioner
 # `solve(r)`, which is $\hat H^{-1} r$ (§12.5).
 #
@@ -449,14 +491,14 @@ def _(rng):
     yield dict(times=Code("lambda v: h * v", h=h), b=b, solve=Code("lambda r: r / h", h=h))
 
 
-def searching(times, b, solve, beta=lambda z, u, Hu: -(z @ Hu) / (u @ Hu)):
+def searching(times, b, solve, beta=lambda r, z, u, Hu: -(z @ Hu) / (u @ Hu), top=np.dot):
     p, r, u = np.zeros(len(b)), b, solve(b)
     while True:
         yield p
         Hu = times(u)
-        eta = (u @ r) / (u @ Hu)
+        eta = top(u, r) / (u @ Hu)
         p, r = p + eta * u, r - eta * Hu
-        u = solve(r) + beta(solve(r), u, Hu) * u
+        u = solve(r) + beta(r, solve(r), u, Hu) * u
 
 
 @exercise.mistake(
@@ -465,7 +507,7 @@ def searching(times, b, solve, beta=lambda z, u, Hu: -(z @ Hu) / (u @ Hu)):
     see="2.7",
 )
 def _(times, b, solve):
-    return searching(times, b, solve, beta=lambda z, u, Hu: 0)
+    return searching(times, b, solve, beta=lambda r, z, u, Hu: 0)
 
 
 @exercise.mistake(
@@ -473,7 +515,36 @@ def _(times, b, solve):
     see="12.5",
 )
 def _(times, b, solve):
-    return searching(times, b, solve, beta=lambda z, u, Hu: (z @ Hu) / (u @ Hu))
+    return searching(times, b, solve, beta=lambda r, z, u, Hu: (z @ Hu) / (u @ Hu))
+
+
+@exercise.mistake(
+    "Your β would suit a direction built from r itself. What is the first term of your u?",
+    see="12.5",
+)
+def _(times, b, solve):
+    return searching(times, b, solve, beta=lambda r, z, u, Hu: -(r @ Hu) / (u @ Hu))
+
+
+@exercise.mistake(
+    "Your η has rᵀr on top, which is right only with no preconditioner. Differentiate q(p + ηu) "
+    "with respect to η.",
+    see="12.5",
+)
+def _(times, b, solve):
+    return searching(times, b, solve, top=lambda u, r: r @ r)
+
+
+@exercise.mistake(
+    "You yield the same array every time, and then change it, so all your iterates end up as the "
+    "last. Does += make a new array?",
+    see="2.4",
+)
+def _(times, b, solve):
+    p = np.zeros(len(b))
+    for iterate in searching(times, b, solve):
+        p[:] = iterate
+        yield p
 
 
 @exercise.mistake("These are the iterates with no preconditioner. Use solve.", see="12.5")
