@@ -60,7 +60,7 @@ def run_pytest(path, *options):
         ([f"print({RIGHT})"], "no return", "It printed"),
         ([f"return ({RIGHT})[:, None]"], "wrong shape", "length 1"),
         (["return s + y[:, None]"], "wrong shape", "broadcast"),
-        (["return s[0], s[1:]"], "wrong shape", "one array"),
+        (["return s[0], s[1:]"], "wrong shape", "parts of different shapes"),
         (["return np.sum(s)"], "wrong shape", "single number"),
         (["return np.exp(1000 + s)"], "NaN or infinity", "overflow"),
         (["w *= 2", f"return {RIGHT}"], "changes its arguments", "caller's w"),

@@ -53,9 +53,8 @@ def wrong_values(group: Group, got: list[Plain], case: int) -> Diagnosis | None:
         part = f"Result {index + 1} of the {count} that you return"
     a, b = as_array(got[case]), as_array(expected[case])
     if a is None and b is not None and isinstance(got[case], list):
-        return Diagnosis(
-            "wrong shape", f"{part} is a mixture of parts. It should be one array of numbers."
-        )
+        hint = f"has parts of different shapes. Together they should have the shape {b.shape}."
+        return Diagnosis("wrong shape", f"{part} {hint}")
     if a is None or b is None:
         return None
     if a.shape != b.shape:
