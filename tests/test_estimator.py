@@ -87,3 +87,12 @@ def test_reference_models(expect):
         assert_allclose(model.std_err_, expect["std_err"], rtol=1e-6)
         for name in "deviance", "null_deviance", "aic":
             assert_allclose(getattr(model.summary(), name), expect[name])
+
+
+@pytest.mark.parametrize("constant", [0, 5])
+def test_the_warning_blames_the_intercept_only_when_it_takes_part(constant):
+    rng = np.random.default_rng(0)
+    X = rng.normal(3, 1, size=(60, 2))
+    with pytest.warns(CollinearityWarning) as caught:
+        LogisticRegression().fit(np.c_[X, X.sum(axis=1) + constant], rng.integers(2, size=60))
+    assert ("with the intercept" in str(caught[0].message)) == bool(constant)

@@ -67,6 +67,15 @@ class Columns:
         return columns[columns > 0] - 1
 
     @property
+    def involves_intercept(self) -> bool:
+        """Does any recipe need the column of ones, once the centring is undone?"""
+        shift = np.append(0, self.design.centre) / self.scale
+        terms = np.vstack(
+            [self.recipes[:1], shift[self.dropped], -shift[self.kept, None] * self.recipes]
+        )
+        return bool((np.abs(terms.sum(axis=0)) > 1e-6 * np.abs(terms).sum(axis=0)).any())
+
+    @property
     def were_the_trouble(self) -> bool:
         """Are the columns dependent, or nearly so, or too large or small to square?"""
         return bool(len(self.dropped) or is_extreme(self.design) or np.linalg.cond(self.R) > 1e3)

@@ -49,7 +49,7 @@ def dependent(columns: Columns, names: Names) -> str:
     if involved == dropped:
         cause = "constant, like the intercept"
     else:
-        cause = "linearly dependent" + " with the intercept" * bool(columns.recipes[0].any())
+        cause = "linearly dependent" + " with the intercept" * columns.involves_intercept
     return (
         f"In X, {name_columns(involved, names, most=50)} {'are' if involved[1:] else 'is'} "
         f"{cause}, so the coefficients are not unique. The probabilities are unaffected. "
