@@ -336,6 +336,8 @@ def test_the_speaker_sees_the_notes_and_the_audience_does_not(visit):
     with page.expect_popup() as speaker:
         page.keyboard.press("s")
     speaker.value.get_by_text(words).wait_for()
+    mirror = speaker.value.frame_locator("#current-slide iframe")
+    assert mirror.locator(".present h2").inner_text() == page.locator(".present h2").inner_text()
 
 
 def test_a_deck_prints_with_its_notes(visit):

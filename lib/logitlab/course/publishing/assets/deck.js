@@ -33,7 +33,6 @@ window.MathJax = {
         center: false,
         controls: false,
         hash: true,
-        hashOneBasedIndex: true,
         transition: "none",
         scrollActivationWidth: 0,
         plugins: [RevealNotes],
