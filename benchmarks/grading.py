@@ -1,6 +1,6 @@
 """Time `logitlab grade` against `nbgrader autograde`, and then on large classes. Needs Linux.
 
-    python benchmarks/grading.py [--nbgrader PROGRAM]
+    python benchmarks/grading.py [--nbgrader PROGRAM] [--classes 300 3000]
 
 Both graders get the very same notebook files, and every mark is checked.
 """
@@ -136,7 +136,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--nbgrader", default="nbgrader", help="best kept in its own environment")
     parser.add_argument("--notebooks", type=int, default=40, help="how many to race on")
-    parser.add_argument("--classes", type=int, nargs="*", default=[300, 3000], metavar="SIZE")
+    parser.add_argument("--classes", type=int, nargs="*", default=[300], metavar="SIZE")
     args = parser.parse_args()
     if not (nbgrader := shutil.which(args.nbgrader)):
         parser.error(f"{args.nbgrader} was not found. Install nbgrader and numpy, and name it.")
