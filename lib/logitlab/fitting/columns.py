@@ -135,6 +135,7 @@ def examine(design: Design, largest_first: bool = False) -> Columns:
 
 def _rounding(design: Design, lengths: Vector) -> Vector:
     """How much of each column's length may be rounding error, ours or the user's."""
+    assert design.scale is not None
     single = design.X.dtype == np.float32
     offset = np.append(0, np.abs(design.centre) / design.scale)
     return (2e-7 if single else 32 * EPS) * lengths + 4 * EPS * offset * lengths[0]

@@ -65,7 +65,7 @@ class LogisticRegression:
         if isinstance(result, Separation):
             raise SeparationError(messages.separated(result, codes, classes, names))
         if not np.isfinite(result.W).all():
-            column = name_columns([np.argwhere(~np.isfinite(result.W))[-1, 0] - 1], names)
+            column = name_columns([int(np.argwhere(~np.isfinite(result.W))[-1, 0]) - 1], names)
             raise ValueError(f"The values in {column} are so small that its weight overflows.")
         if not l2 and result.columns is not None and len(result.columns.dropped):
             message = messages.dependent(result.columns, names)

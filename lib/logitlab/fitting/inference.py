@@ -69,7 +69,7 @@ def infer(solution: Solution) -> Inference:
     F = F.reshape(len(F), K, -1)
 
     def lengths(F: Matrix) -> Matrix:
-        errors = np.hypot.reduce(F, axis=2, initial=0).T  # a norm that cannot overflow
+        errors = np.transpose(np.hypot.reduce(F, axis=2, initial=0))  # a norm that cannot overflow
         if solution.columns is not None:
             errors[:, solution.columns.dropped] = np.nan
         return errors

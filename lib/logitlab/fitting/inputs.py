@@ -117,7 +117,7 @@ def _numbers(column: NDArray[Any], place: str) -> Vector:
 def require_finite(X: NDArray[Any], row_numbers: Indices | range, names: Names) -> None:
     """Name the first NaN or infinity in these rows of X, if there is one."""
     if not (finite := np.isfinite(X)).all():
-        i, j = np.argwhere(~finite)[0]
+        i, j = np.argwhere(~finite)[0].tolist()
         what = "a missing value (NaN)" if np.isnan(X[i, j]) else f"an infinite value ({X[i, j]})"
         raise ValueError(
             f"X has {what} in row {row_numbers[i]}, {name_columns([j], names)}. "

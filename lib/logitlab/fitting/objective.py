@@ -38,7 +38,7 @@ class Objective:
         design = replace(self.design, rows=rows, store=True)
         weights = stands_for if self.weights is None else stands_for * self.weights[index]
         sample = Objective(design, self.y[index], self.K, weights, self.l2)
-        sample.thinning = self.thinning * stands_for.max()
+        sample.thinning = self.thinning * float(stands_for.max())
         return sample
 
     def loss(self, theta: Vector) -> float:
@@ -60,10 +60,10 @@ class Objective:
         for part, Z in self.design.blocks():
             losses, self._slope = self.family.loss_and_slope(Z.times(W), part)
             if self.weights is None:
-                loss += losses.sum()
+                loss += float(losses.sum())
                 gradient += Z.transposed_times(self._slope)
             else:
-                loss += (losses * self.weights[part]).sum()
+                loss += float((losses * self.weights[part]).sum())
                 gradient += Z.transposed_times((self._slope.T * self.weights[part]).T)
         self._theta, self._loss, self._gradient = theta.tobytes(), loss, gradient.ravel()
 

@@ -40,7 +40,7 @@ def solve(objective: Objective, l1: float) -> Solution | Separation:
             return solution
 
     columns = examine(design, largest_first=l2 > 0)
-    objective = objective.on(columns.coordinates(l2 * design.n / objective.counts.sum()))
+    objective = objective.on(columns.coordinates(l2 * design.n / float(objective.counts.sum())))
     theta = fit_fast(objective) if columns.were_the_trouble else None
     if theta is None:
         if not l2 and (separation := find_separation(columns, objective.y, objective.K)):

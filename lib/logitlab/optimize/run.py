@@ -58,7 +58,7 @@ def run(
 
     def is_flat(theta: Vector) -> bool:
         return gradient is None or (
-            _size(gradient(theta)) <= np.sqrt(tol) * (1 + _size(gradient(path[0])))
+            _size(gradient(theta)) <= tol**0.5 * (1 + _size(gradient(path[0])))
         )
 
     def stop(reason: Reason) -> Run:

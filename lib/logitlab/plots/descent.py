@@ -60,7 +60,7 @@ def chords(
     theta = np.linspace(*span, 300)
     for ax, (title, (f, a, b)) in zip(axes, cases.items(), strict=True):
         ends, between = np.array([a, b]), np.linspace(a, b, 200)
-        chord = np.linspace(*f(ends), 200)
+        chord = np.interp(between, ends, f(ends))
         ax.plot(theta, f(theta), color=BLUE)
         ax.plot(ends, f(ends), "o--", color=INK, linewidth=1.5)
         ax.fill_between(between, chord, np.maximum(chord, f(between)), color=RED, alpha=0.4, lw=0)

@@ -41,9 +41,9 @@ def _draw_tangents(ax: Axes, slope: Curve, path: Vector, span: Span) -> None:
     ax.axhline(0, color=GREY, linewidth=1)
     ax.plot(theta, slope(theta), color=BLUE)
     ax.set(xlim=span, ylim=ax.get_ylim(), xlabel="θ", ylabel="L′(θ)")
-    for here, there in pairwise(path):
-        ax.plot([here, here], [0, slope(here)], ":", color=GREY, linewidth=1.3)
-        ax.plot([here, there], [slope(here), 0], "o-", color=RED, linewidth=1.3, markersize=4)
+    for here, there, height in zip(path, path[1:], slope(path), strict=False):
+        ax.plot([here, here], [0, height], ":", color=GREY, linewidth=1.3)
+        ax.plot([here, there], [height, 0], "o-", color=RED, linewidth=1.3, markersize=4)
     ax.plot(path[0], 0, "o", color=RED, markerfacecolor="white", markersize=7)
 
 

@@ -43,7 +43,8 @@ def label_fits(y: Vector, fits: Mapping[str, tuple[Vector, Vector]], curved: boo
     for ax, (name, (x, w)) in zip(axes, fits.items(), strict=True):
         draw_classes(ax, x, y + jitter, y, size=8)
         draw_shares(ax, x, y)
-        draw_fit(ax, (x.min() - 0.03 * np.ptp(x), x.max() + 0.2 * np.ptp(x)), w, curved)
+        span = float(x.min() - 0.03 * np.ptp(x)), float(x.max() + 0.2 * np.ptp(x))
+        draw_fit(ax, span, w, curved)
         ax.set(xlabel=name, ylabel="y", ylim=(-0.25, 1.3), yticks=[0, 0.5, 1])
     axes[-1].legend(loc="center right", markerscale=1.3)
     return picture

@@ -87,7 +87,7 @@ def confusion_grid(counts: NDArray[Any]) -> Picture:
     mistakes = counts - np.diag(np.diag(counts))
     colours = LinearSegmentedColormap.from_list("mistakes", ["white", RED])
     ax.imshow(mistakes, cmap=colours, aspect="auto")
-    for true, predicted in np.argwhere(counts):
+    for true, predicted in np.argwhere(counts).tolist():
         ax.text(predicted, true, str(counts[true, predicted]), ha="center", va="center")
     ticks = range(len(counts))
     ax.set(xticks=ticks, yticks=ticks, xlabel="predicted digit", ylabel="true digit")
