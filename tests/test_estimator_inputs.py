@@ -207,6 +207,7 @@ def test_a_pickle_keeps_the_results_and_not_the_data():
 
 
 @pytest.mark.parametrize(("y", "scoring"), [(Y, "roc_auc"), (THREE, "neg_log_loss"), (Y, None)])
+@pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
 def test_it_works_inside_scikit_learn(y, scoring):
     pytest.importorskip("sklearn")
     from sklearn import base, linear_model, model_selection, pipeline, preprocessing

@@ -78,7 +78,7 @@ def test_the_verdict_on_separation_agrees_with_a_linear_program():
             rivals = [(i, k) for i in range(n) for k in range(K) if k != y[i]]
             margins.append(np.array([np.outer(Z[i], E[y[i]] - E[k]).ravel() for i, k in rivals]))
     # For all the problems at once: maximise Σ t, where 0 ≤ t ≤ 1 and t ≤ the margins Av.
-    A = sparse.block_diag(margins)
+    A = sparse.block_diag([sparse.coo_array(block) for block in margins])
     count, width = A.shape
     t = optimize.linprog(
         np.append(np.zeros(width), -np.ones(count)),

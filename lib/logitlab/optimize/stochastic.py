@@ -90,6 +90,7 @@ def adam(
         g = gradient(theta)
         v = gamma * v + (1 - gamma) * g
         r = rho * r + (1 - rho) * g**2
-        v_hat, r_hat = v / (1 - gamma**k), r / (1 - rho**k)  # so that the weights sum to 1
+        # Divide so that the weights in each mean sum to 1.
+        v_hat, r_hat = v / (1 - gamma**k), r / (1 - rho**k)
         theta = theta - eta * v_hat / (np.sqrt(r_hat) + eps)
         yield theta
