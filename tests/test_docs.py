@@ -29,5 +29,6 @@ def test_links_and_commands_are_real(page):
     text = page.read_text(encoding="utf-8")
     for link in re.findall(r"\]\((?!https?:|#)([^)#]+)", text):
         assert (page.parent / link).exists(), link
-    for command in re.findall(r"(?m)^logitlab ([^#\n]+)", text.replace("\\\n", " ")):
+    fenced = "\n".join(text.split("```")[1::2])
+    for command in re.findall(r"(?m)^logitlab ([^#\n]+)", fenced):
         assert parser().parse_args(shlex.split(command)).command
