@@ -93,6 +93,7 @@ def test_links_and_section_references_lead_somewhere(source):
     book = "\n".join(p.read_text(encoding="utf-8") for p in ROOT.glob("lectures/*.md"))
     text = source.read_text(encoding="utf-8")
     assert set(re.findall(r"§(\w+\.\d+)", text)) <= set(re.findall(r"(?m)^## (\w+\.\d+) ", book))
-    folder = ROOT / ("notebooks" if source.suffix == ".md" else "exercises")
-    for link in re.findall(r"\]\(([\w./]+\.(?:ipynb|md))\)", text):
-        assert (folder / link).exists(), link
+    # Judged by the sources, since a student may have renamed the notebooks.
+    home = "notebooks" if source.suffix == ".md" else "exercises"
+    for folder, name in re.findall(r"\]\((?:\.\./(\w+)/)?(\w+)\.ipynb\)", text):
+        assert name in {"notebooks": PAGES, "exercises": SETS}[folder or home]
