@@ -70,9 +70,6 @@ def parser() -> argparse.ArgumentParser:
         "with a deck for each chapter (DIR/slides/). Both work with no network. Other files in "
         "DIR are left alone. Needs a clone of the repository, and the publish extra.",
     )
-    publish.add_argument(
-        "-o", "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
-    )
     publish.set_defaults(command=_publish)
 
     release = commands.add_parser(
@@ -91,6 +88,7 @@ def parser() -> argparse.ArgumentParser:
     grade.set_defaults(command=_grade)
     for command in release, grade:
         command.add_argument("set", metavar="SET", help="such as 08, or the path of your own set")
+    for command in publish, release, grade:
         command.add_argument(
             "-o", "--out", type=Path, required=True, metavar="DIR", help="the folder to write to"
         )

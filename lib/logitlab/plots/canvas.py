@@ -16,6 +16,7 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY = (
 INK, GREY, FAINT = "#222222", "#777777", "#C8C8C8"
 COLOURS = (BLUE, RED, GREEN, ORANGE, PURPLE, SKY)  # for successive curves
 CLASS_COLOURS, CLASS_MARKERS = (BLUE, ORANGE, GREEN), ("o", "^", "s")  # for y = 0, 1, 2
+DASHES = ("-", "--", "-.", ":")  # so that colour is never the only difference
 DPI = 144
 SCREEN_DPI = 96
 

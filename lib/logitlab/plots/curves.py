@@ -8,10 +8,8 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, MaxNLocator, NullLocator
 from numpy.typing import ArrayLike
 
-from logitlab.plots.canvas import CLASS_COLOURS, CLASS_MARKERS, GREY, Picture, panels
+from logitlab.plots.canvas import CLASS_COLOURS, CLASS_MARKERS, DASHES, GREY, Picture, panels
 from logitlab.shapes import Vector
-
-_DASHES = ("-", "--", "-.", ":")  # so that colour is never the only difference
 
 
 def curves(
@@ -26,7 +24,7 @@ def curves(
     picture, (ax,) = panels()
     if points is not None:
         ax.scatter(*points, s=16, color=GREY, alpha=0.5, linewidths=0)
-    for (label, y), dashes in zip(lines.items(), cycle(_DASHES)):
+    for (label, y), dashes in zip(lines.items(), cycle(DASHES)):
         ax.plot(x, y, linestyle=dashes, label=label)
     ax.set(xlabel=xlabel, ylabel=ylabel, **{f"{axis}scale": "log" for axis in log})
     ax.legend()
@@ -53,7 +51,7 @@ def histories(
 
 def draw_histories(ax: Axes, errors: Mapping[str, ArrayLike], floor: float = 1e-16) -> None:
     """Errors below the floor, which a log scale might not be able to show, are drawn on it."""
-    for (label, error), dashes in zip(errors.items(), cycle(_DASHES)):
+    for (label, error), dashes in zip(errors.items(), cycle(DASHES)):
         values = np.maximum(error, floor)
         ax.semilogy(values, linestyle=dashes, marker="o" if len(values) < 20 else "", label=label)
     ax.xaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.ticker import LogLocator, NullLocator
 
-from logitlab.plots.canvas import BLUE, GREY, INK, RED, Picture, panels
+from logitlab.plots.canvas import BLUE, DASHES, GREY, INK, RED, Picture, panels
 from logitlab.plots.contours import Landscape, draw_path
 from logitlab.shapes import Matrix, Vector
 
@@ -33,7 +33,7 @@ def per_pass(groups: Mapping[str, Mapping[str, Vector]], passes: int) -> Picture
     """A panel for each group of runs. Each run's values are spread evenly over the passes."""
     picture, axes = panels(len(groups), height=3.9, share=True)
     for ax, (title, runs) in zip(axes, groups.items(), strict=True):
-        for (label, excess), dashes in zip(runs.items(), cycle(("-", "--", "-.", ":"))):
+        for (label, excess), dashes in zip(runs.items(), cycle(DASHES)):
             _draw_excess(ax, excess, passes, label, dashes)
         ax.set_title(title)
         ax.label_outer()
