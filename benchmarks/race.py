@@ -78,6 +78,8 @@ def loosest(fit: Callable, loss: Callable, target: float, cap: float) -> tuple[f
         seconds, W = timed(partial(fit, 10.0**power), cap)
         if W is None:
             break
+        if seconds < 0.05:  # a first call may have paid for imports, which would hide a quick peer
+            seconds = min(seconds, timed(partial(fit, 10.0**power), cap)[0])
         results[power] = seconds if loss(W) <= target else None
         power += 1 if results[power] else -1
     passed = [power for power, seconds in results.items() if seconds]

@@ -17,6 +17,7 @@ Solver = Callable[[Vector], Vector]  # g ↦ H⁻¹g
 Measure = Callable[[Objective, Vector], Solver]
 
 MAX_INFLATION = 1e8  # beyond this, H⁻¹ has lost half of its sixteen digits
+CHEAP = 8  # an exact Hessian at the start saves about this many passes
 
 
 def inverse(H: Matrix) -> Matrix:
@@ -54,7 +55,7 @@ def for_all_classes(objective: Objective, solve: Solver) -> Solver:
     def solve_all(g: Vector) -> Vector:
         p = np.zeros_like(g)
         p[free] = solve(g[free])
-        return _sum_to_zero(p.reshape(objective.shape))
+        return sum_to_zero(p.reshape(objective.shape))
 
     return solve_all
 
@@ -67,23 +68,31 @@ def exact(objective: Objective, theta: Vector) -> Solver:
 def class_by_class(objective: Objective, theta: Vector) -> Solver:
     """Roughly g ↦ H⁻¹g for softmax, from K small Hessians in place of one K times as wide."""
     B = inverse(objective.class_hessians(theta) + objective.ridge)
-    return lambda g: _sum_to_zero((B @ g.reshape(objective.shape).T[:, :, None])[:, :, 0].T)
+    return lambda g: sum_to_zero((B @ g.reshape(objective.shape).T[:, :, None])[:, :, 0].T)
 
 
-def cheapest(objective: Objective, steps_so_far: int = 0) -> tuple[Measure, int]:
+def cheapest(objective: Objective, steps_so_far: float = 0) -> tuple[Measure, float]:
     """A way to measure the curvature, and about how many passes over the rows it costs.
 
-    A Hessian takes d² operations a row where a pass takes d, but they are much faster ones.
+    The prices are rules of thumb, in units of the time that a pass spends on one number of X.
     """
-    d, K = objective.design.d, objective.K
-    copying = 3 if objective.design.slices[1:] else 0  # one block's Z and slopes are at hand
+    n, d, K = objective.design.n, objective.design.d, objective.K
+    one_pass = n * (d + 15) * K / 2 + 130_000  # the products, the exps, and Python itself
+    copying = 0 if objective.design.stored else 5 * n * d
     if K == 2:
-        return exact, d // 32 + copying
+        return exact, (copying + _cost(n, d)) / one_pass
+    blocks = (copying + K * _cost(n, d)) / one_pass
+    whole = blocks + _cost(n, d * (K - 1)) / one_pass
     # A large softmax makes do with blocks, until its steps have cost two whole Hessians.
-    if d * K > 100 and (steps_so_far < d * K // 6 or d * K > 10_000):
-        return class_by_class, d // 8 + copying
-    return exact, d * K // 24 + copying
+    if whole > CHEAP and (steps_so_far < 2 * whole or d * K > 10_000):
+        return class_by_class, blocks
+    return exact, whole
 
 
-def _sum_to_zero(W: Matrix) -> Vector:
+def _cost(n: int, d: int) -> float:
+    """Weight n rows, multiply them into a d × d matrix, and invert it. BLAS is quick at n d²."""
+    return 3 * n * d + n * d**2 / 25 + 30 * d**2 + d**3 / 8
+
+
+def sum_to_zero(W: Matrix) -> Vector:
     return (W - W.mean(axis=1, keepdims=True)).ravel()

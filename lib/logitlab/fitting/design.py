@@ -16,7 +16,7 @@ from logitlab.shapes import Matrix, Vector
 Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
-BLOCK = 2**18  # this many numbers, 2 MB, stay in the processor's cache between two uses
+BLOCK = 2**19  # this many numbers, 4 MB, stay in the processor's cache between two uses
 
 
 def spread_out(n: int, count: int) -> Indices:
@@ -126,7 +126,8 @@ class Design:
         """Each block of rows, and its part of Z."""
         if self.stored:
             return ((part, block.Z) for part, block in self.stored)
-        return ((part, self.build(part)) for part in self.slices)
+        halves = row_blocks(self.n, 2 * self.X.shape[1] + 2)  # a copy needs room in the cache too
+        return ((part, self.build(part)) for part in halves)
 
     def blocks(self) -> Iterator[tuple[slice, Copied | Uncopied]]:
         """Each block of rows, in the cheapest form that can be multiplied."""

@@ -13,7 +13,7 @@ from logitlab.shapes import Matrix, Vector
 
 def gram(Z: Matrix, m: Vector) -> Matrix:
     """ZᵀMZ as AᵀA with A = √M Z. BLAS sees the symmetry, and does half the work."""
-    if Z.size > BLOCK // 8 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
+    if Z.size > BLOCK // 16 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
         half = len(Z) // 2
         return gram(Z[:half], m[:half]) + gram(Z[half:], m[half:])
     A = Z.T * np.sqrt(m)
@@ -62,14 +62,17 @@ class Softmax:
 
     def loss_and_slope(self, S: Matrix, part: slice) -> tuple[Vector, Matrix]:
         """Find 1 − p for the true class by adding up its rivals, as p itself may round to 1."""
-        P, true = softmax.softmax(S), (np.arange(len(S)), self.y[part])
-        hit = P[true]
-        P[true] = 0
+        P, n = np.asfortranarray(softmax.softmax(S)), len(S)
+        entries = P.ravel(order="F")  # the same numbers in one line, which is quicker to index
+        true = np.arange(n) + n * self.y[part].astype(np.intp)
+        hit = entries[true]
+        entries[true] = 0
         miss = P.sum(axis=1)
-        P[true] = -miss
+        entries[true] = -miss
         losses = np.log1p(miss / hit)  # −log p
         if hit.min() < 1e-300:
-            losses = np.where(hit < 1e-300, softmax.log_sum_exp(S) - S[true], losses)
+            own = S.ravel(order="F")[true]
+            losses = np.where(hit < 1e-300, softmax.log_sum_exp(S) - own, losses)
         return losses, P
 
     def hessian(

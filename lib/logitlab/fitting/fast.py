@@ -15,6 +15,7 @@ import numpy as np
 
 from logitlab.fitting import curvature, sampling
 from logitlab.fitting.curvature import Solver
+from logitlab.fitting.discriminant import by_diagonal, by_gram, discriminant
 from logitlab.fitting.objective import Objective
 from logitlab.optimize.line_search import backtrack
 from logitlab.optimize.quasi_newton import curves_up, two_loop
@@ -22,7 +23,7 @@ from logitlab.shapes import Vector
 
 EXACT = 2e-6  # the error allowed in any log-odds; a probability moves at most a quarter as much
 ROUGH = 0.1  # a sample's answer is about this far from the whole's, so fit it no better
-MEMORY = 20  # the (step, change) pairs that L-BFGS keeps
+MEMORY = 10  # the (step, change) pairs that L-BFGS keeps
 GIVING_UP = np.linalg.LinAlgError, FloatingPointError
 
 
@@ -36,27 +37,31 @@ def fit_fast(objective: Objective) -> Vector | None:
 
 def descend(objective: Objective, tol: float) -> tuple[Vector, Solver]:
     """Step until no log-odds is out by more than tol. Return θ and the last g ↦ H⁻¹g."""
-    sample = sampling.tenth(objective)
-    theta, solve = first_guess(objective, sample)
+    sample, theta, solve = first_guess(objective)
     g = objective.gradient(theta)
     pairs: list[tuple[Vector, Vector]] = []
     sizes: list[float] = []  # the most that each step has moved a log-odds
     bought, age, drift = 0, 0, np.inf  # Hessians of all the rows; steps and movement since one
     while not is_suspect(objective, theta, bought):
-        measure, price = curvature.cheapest(objective, steps_so_far=len(sizes))
+        measure, price = curvature.cheapest(objective, len(sizes) if solve else np.inf)
         # Would we still be short of tol after as many steps as a new Hessian costs?
         if solve is None or (age > price and sizes[-1] * rate(sizes) ** (price + 2) > tol):
             solve, pairs, bought, age = measure(objective, theta), [], bought + 1, 0
             drift = 0 if measure is curvature.exact else np.inf
         is_newton = drift < 0.1  # the Hessian is still right, and needs no help from the pairs
         p = -solve(g) if is_newton else -two_loop(g, pairs, rescaled(solve, pairs))
-        sizes.append((objective if is_newton else sample).largest_change(p))
-        # Newton's steps shrink ever faster. Others shrink unevenly, so trust the slower of two.
-        shrink = rate(sizes) if is_newton else max(rate(sizes), rate(sizes[:-1]))
-        if sizes[-1] * shrink < tol:
-            if tol == EXACT and not is_newton:  # a tiny Newton step is its own proof
-                prove(objective, sample, theta)
-            return theta + p, solve
+        ruler = objective if drift < 1 else sample
+        sizes.append(ruler.largest_change(p))
+        rest = rate(sizes) if is_newton else still_to_come(sizes)
+        # A sample can miss the row that moves the most, so all of them have the last word.
+        if sizes[-1] * rest < tol and (
+            ruler is objective or objective.largest_change(p) * rest < tol
+        ):
+            # A tiny step with a recent Hessian is its own proof.
+            if tol > EXACT or drift < 1 or is_proved(objective, sample, theta):
+                return theta + p, solve
+            solve, sizes = None, sizes[:-1]  # our curvature has missed something
+            continue
         step = backtrack(objective.loss, theta, p, g) * p
         theta, age, drift = theta + step, age + 1, drift + sizes[-1]
         g, old_g = objective.gradient(theta), g
@@ -77,49 +82,46 @@ def rate(sizes: list[float]) -> float:
     return min(sizes[-1] / min(sizes[-2], 1), 1) if len(sizes) > 1 else 1
 
 
+def still_to_come(sizes: list[float]) -> float:
+    """ρ + ρ² + … times the last step. L-BFGS steps shrink unevenly, so take the slower of two ρ."""
+    rho = max(rate(sizes), rate(sizes[:-1]))
+    return rho / max(1 - rho, 0.1)
+
+
 def rescaled(solve: Solver, pairs: list[tuple[Vector, Vector]]) -> Solver:
     """An old Hessian has the right shape but the wrong size. The last step shows by how much."""
     if not pairs:
         return solve
     step, change = pairs[-1]
     gamma = step @ change / (change @ solve(change))
+    if 0.5 < gamma < 2:  # one direction may be this far out when the rest are right
+        return solve
     return lambda g: gamma * solve(g)
 
 
-def first_guess(objective: Objective, sample: Objective) -> tuple[Vector, Solver | None]:
-    """A θ to start from, and the curvature near it if that is already known."""
+def first_guess(objective: Objective) -> tuple[Objective, Vector, Solver | None]:
+    """Some rows to stand in for all, a θ to start from, and the curvature there if it is dear."""
+    design = objective.design
+    # Independent columns need no Hessian. That is worth a look if there are many, and if a
+    # sample would be too short to measure them well.
+    if design.d > 80 and 10 < design.n / design.d < 500 and (regress := by_diagonal(objective)):
+        return sampling.few(objective), *discriminant(objective, regress)
+    sample = sampling.tenth(objective)
     if sample is not objective:
         with suppress(*GIVING_UP):  # a sample can be separated, or dependent, when the whole is not
             theta, solve = descend(sample, ROUGH)
             measure, price = curvature.cheapest(sample)
-            if price * sample.design.n < 2 * objective.design.n:  # under two passes
+            if price * sample.design.n < 2 * design.n:  # under two passes
                 solve = measure(sample, theta)
             if objective.loss(theta) < 1.5 * objective.null_loss:
-                return theta, solve
-    if objective.K > 2:
-        return objective.start(), None
-    theta, solve = discriminant(objective)
-    return theta, solve if curvature.cheapest(objective)[1] > 1 else None
+                return sample, theta, solve
+    theta, solve = discriminant(objective, by_gram(objective))
+    is_dear = curvature.cheapest(objective, np.inf)[1] > curvature.CHEAP
+    return sample, theta, solve if is_dear else None
 
 
-def discriminant(objective: Objective) -> tuple[Vector, Solver]:
-    """Linear discriminant analysis (chapter 6), for the price of one Newton step.
-
-    From the intercept alone, that step is least squares. It points the right way but falls
-    short: for Gaussian classes by a factor 1 − R², where R² is the variance it explains.
-    """
-    theta, (n0, n1) = objective.start(), objective.counts
-    g = objective.gradient(theta)
-    solve = curvature.exact(objective, theta)
-    p = -solve(g)
-    explained = -g @ p  # n R²
-    p[0] -= explained * (1 / n1 - 1 / n0) / 2  # pivot midway between the classes' mean scores
-    guess = theta + p / (1 - explained / (n0 + n1))
-    return guess if objective.loss(guess) < objective.null_loss else theta, solve
-
-
-def prove(objective: Objective, sample: Objective, theta: Vector) -> None:
-    """Show that a few rows alone could cancel what is left of the gradient, and hardly move.
+def is_proved(objective: Objective, sample: Objective, theta: Vector) -> bool:
+    """Could a few rows alone cancel what is left of the gradient, and hardly move?
 
     A Newton step with their Hessian does just that. If it moves no log-odds by 1, every
     residual keeps its sign, and separated data have no such residuals with Zᵀ(y − μ) = 0.
@@ -128,10 +130,9 @@ def prove(objective: Objective, sample: Objective, theta: Vector) -> None:
     g = objective.gradient(theta)
     # A penalty guarantees one minimum, so then a rough Hessian will do to show that we are there.
     measure = curvature.cheapest(objective)[0] if objective.l2 else curvature.exact
-    few = sampling.draw(sample, max(2 * len(theta), 500))
-    for witness in dict.fromkeys([few, sample, objective]):
+    for witness in dict.fromkeys([sampling.few(sample), sample]):
         with suppress(np.linalg.LinAlgError):
             p = measure(witness, theta)(g)
-            if witness.largest_change(p) < min(1e-3, 0.5 / witness.thinning):
-                return
-    raise FloatingPointError("the steps died out before the minimum")
+            if witness.largest_change(p) < min(50 * EXACT, 0.5 / witness.thinning):
+                return True
+    return False

@@ -7,7 +7,7 @@ from operator import iadd
 
 import numpy as np
 
-from logitlab.fitting.design import Design, Indices, Mask
+from logitlab.fitting.design import Copied, Design, Indices, Mask
 from logitlab.fitting.families import Binary, Softmax, gram
 from logitlab.models import penalties
 from logitlab.shapes import Matrix, Vector
@@ -27,6 +27,7 @@ class Objective:
         self.shape = (design.d,) if K == 2 else (design.d, K)
         self.thinning = 1.0  # in a sample, the most rows that any one row stands for
         self._theta = b""
+        self._kept: dict[int, Matrix] = {}
 
     def on(self, design: Design) -> "Objective":
         """The same problem in other coordinates."""
@@ -58,13 +59,13 @@ class Objective:
         W = theta.reshape(self.shape)
         loss, gradient = self._penalty(W) if self.l2 else (0.0, np.zeros(self.shape))
         for part, Z in self.design.blocks():
-            losses, self._slope = self.family.loss_and_slope(Z.times(W), part)
-            if self.weights is None:
-                loss += float(losses.sum())
-                gradient += Z.transposed_times(self._slope)
-            else:
-                loss += float((losses * self.weights[part]).sum())
-                gradient += Z.transposed_times((self._slope.T * self.weights[part]).T)
+            losses, slope = self.family.loss_and_slope(Z.times(W), part)
+            if self.design.stored:  # then there is room to keep the slopes for a Hessian
+                self._kept[part.start] = slope
+            if self.weights is not None:
+                losses, slope = losses * self.weights[part], (slope.T * self.weights[part]).T
+            loss += float(losses.sum())
+            gradient += Z.transposed_times(slope)
         self._theta, self._loss, self._gradient = theta.tobytes(), loss, gradient.ravel()
 
     def _penalty(self, W: Matrix) -> tuple[float, Matrix]:
@@ -79,10 +80,13 @@ class Objective:
 
     def _slopes(self, theta: Vector) -> Iterator[tuple[Matrix, Matrix, slice, Vector | None]]:
         """For each block: Z, the slopes at θ, the rows and their weights."""
-        known = len(self.design.slices) == 1 and theta.tobytes() == self._theta
+        known = self._kept and theta.tobytes() == self._theta
         W = theta.reshape(self.shape)
         for part, Z in self.design.copies():
-            slope = self._slope if known else self.family.loss_and_slope((W.T @ Z.T).T, part)[1]
+            if known:
+                slope = self._kept[part.start]
+            else:
+                slope = self.family.loss_and_slope(Copied(Z).times(W), part)[1]
             yield Z, slope, part, None if self.weights is None else self.weights[part]
 
     def hessian(self, theta: Vector, free: Mask | None = None) -> Matrix:
@@ -96,6 +100,23 @@ class Objective:
             for k, m in enumerate(self.family.variance(slope).T):
                 H[k] += gram(Z, m if weights is None else m * weights)
         return H
+
+    def gram(self) -> Matrix:
+        """ZᵀZ, with each row counted by its weight, shape (d, d)."""
+        blocks, weights = self.design.copies(), self.weights
+        return reduce(
+            iadd, (Z.T @ Z if weights is None else gram(Z, weights[part]) for part, Z in blocks)
+        )
+
+    @cached_property
+    def class_sums(self) -> Matrix:
+        """ZᵀY: the weighted sum of each class's rows, shape (d, K)."""
+        sums = np.zeros((self.design.d, self.K))
+        for part, Z in self.design.blocks():
+            weights = 1.0 if self.weights is None else self.weights[part]
+            Y = np.equal.outer(np.arange(self.K), self.y[part]) * weights
+            sums += Z.transposed_times(Y.T)
+        return sums
 
     @cached_property
     def ridge(self) -> Matrix:

@@ -19,6 +19,11 @@ def tenth(objective: Objective) -> Objective:
     return draw(objective, max(objective.design.n // 10, 10 * weights, 4000))
 
 
+def few(objective: Objective) -> Objective:
+    """Just enough rows for a Hessian with an inverse: two for each weight, and some hundreds."""
+    return draw(objective, max(3 * objective.design.d * (objective.K - 1) // 2, 400))
+
+
 def draw(objective: Objective, size: int) -> Objective:
     """The objective on about `size` rows, weighted to estimate the whole, if that saves much."""
     if 3.5 * size > objective.design.n:

@@ -20,8 +20,8 @@ def logit(mu: Vector) -> Vector:
 
 def softplus_and_slope(s: Vector) -> tuple[Vector, Vector]:
     """log(1 + eˢ) and its slope μ, both from one exp that cannot overflow (chapter 12)."""
-    e = np.exp(-np.abs(s))
-    return np.maximum(s, 0) + np.log1p(e), np.maximum(e, s > 0) / (1 + e)
+    e = np.exp(np.minimum(s, 40))  # beyond 40, they equal s and 1 to every digit
+    return np.maximum(np.log1p(e), s), e / (1 + e)
 
 
 def softplus(s: Vector) -> Vector:

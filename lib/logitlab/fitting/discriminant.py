@@ -1,0 +1,81 @@
+"""A start that takes no steps: linear discriminant analysis (chapters 6 and 12).
+
+It needs only ZᵀY and the Gram matrix G = ZᵀZ. If every row had the same variance m, the
+Hessian would be mG, so G is a first guess at the curvature too.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from logitlab.fitting import curvature
+from logitlab.fitting.curvature import Solver
+from logitlab.fitting.design import spread_out
+from logitlab.fitting.objective import Objective
+from logitlab.shapes import Matrix, Vector
+
+Regress = Callable[[Matrix], Matrix]  # A ↦ G⁻¹A, for A of shape (d,) or (d, K)
+
+
+def discriminant(objective: Objective, regress: Regress) -> tuple[Vector, Solver]:
+    """A θ that would be about right for Gaussian classes, and roughly g ↦ H⁻¹g there.
+
+    Least squares, G⁻¹Zᵀ(Y − Ȳ), points the right way but falls short, by a factor 1 − R²,
+    where R² is the share of the variance of Y that it explains.
+    """
+    sums, K = objective.class_sums, objective.K
+    share = sums[0] / sums[0].sum()
+    A = sums - sums.sum(axis=1, keepdims=True) * share
+    W = regress(A) / share
+    mean_scores = (A * W).sum(axis=0) / sums[0]  # of each class's rows, for that class
+    left = 1 - mean_scores @ share / (K - 1)  # 1 − R²
+    W[0] += np.log(share) * left - mean_scores / 2  # pivot midway between the classes
+    theta = (W[:, 1] - W[:, 0] if K == 2 else curvature.sum_to_zero(W)) / left
+    if not (left > 0 and objective.loss(theta) < objective.null_loss):
+        theta, left = objective.start(), 1
+    if K == 2:
+        m = share[0] * share[1] * left
+        return theta, lambda g: regress(g) / m
+    return theta, lambda g: curvature.sum_to_zero(regress(g.reshape(-1, K)) / (share * left))
+
+
+def by_gram(objective: Objective) -> Regress:
+    """A ↦ G⁻¹A, from all the rows."""
+    G = objective.gram()
+    if objective.l2:
+        G += objective.ridge / _typical_variance(objective)
+    return curvature.inverse(G).dot
+
+
+def by_diagonal(objective: Objective) -> Regress | None:
+    """The same at almost no cost, if the columns look uncorrelated: centred, G is diagonal."""
+    pilot = objective.design.build(spread_out(objective.design.n, 400))[:, 1:]
+    pilot -= pilot.mean(axis=0)
+    variance = np.einsum("ij,ij->j", pilot, pilot) / len(pilot)
+    if not eigenvalue_spread(pilot[::2] / np.sqrt(variance)) < 0.15:
+        return None
+    total = objective.class_sums.sum(axis=1)
+    n, mean = total[0], total[1:] / total[0]
+    diagonal = n * variance + objective.ridge.diagonal()[1:] / _typical_variance(objective)
+
+    def regress(A: Matrix) -> Matrix:
+        slopes = ((A[1:] - np.multiply.outer(mean, A[0])).T / diagonal).T
+        return np.concatenate([[A[0] / n - mean @ slopes], slopes])
+
+    return regress
+
+
+def eigenvalue_spread(A: Matrix) -> float:
+    """The variance of the eigenvalues of the correlation matrix C, from a few standardised rows.
+
+    Their mean is 1, and their squares add up to tr(C²): the average (aᵀb)² of two rows.
+    """
+    (rows, d), products = A.shape, A @ A.T
+    np.fill_diagonal(products, 0)
+    return float(np.vdot(products, products) / (rows * (rows - 1) * d) - 1)
+
+
+def _typical_variance(objective: Objective) -> float:
+    """A guess at m, to weigh the penalty against G: that of a fit with R² = 3/4."""
+    share = objective.counts / objective.counts.sum()
+    return float(share @ (1 - share)) / objective.K / 4
