@@ -91,7 +91,7 @@ def cheapest(objective: Objective, steps_so_far: float = 0) -> tuple[Measure, fl
 
 def _cost(n: int, d: int) -> float:
     """Weight n rows, multiply them into a d × d matrix, and invert it. BLAS is quick at n d²."""
-    return 3 * n * d + n * d**2 / 25 + 30 * d**2 + d**3 / 8
+    return 3 * n * d + n * d**2 / 25 + d**3 / 8 + 30 * d**2 + 50_000
 
 
 def sum_to_zero(W: Matrix) -> Vector:

@@ -5,7 +5,7 @@ memory. A Design stands for Z = [1, (X − centre) / scale] · basis without hav
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -100,6 +100,10 @@ class Design:
         spread = pilot[-2] - pilot[1]
         near = np.abs(centre) < 1e4 * np.where(spread, spread, 1e-3)
         return cls(X, rows, centre, in_place=bool(near.all()))
+
+    def only(self, index: Indices) -> "Design":
+        """A stored copy of some of the rows."""
+        return replace(self, rows=index if self.rows is None else self.rows[index], store=True)
 
     def raw(self, part: slice | Indices) -> NDArray[Any]:
         """Some of the rows as the user gave them."""

@@ -13,7 +13,7 @@ from logitlab.shapes import Matrix, Vector
 
 def gram(Z: Matrix, m: Vector) -> Matrix:
     """ZᵀMZ as AᵀA with A = √M Z. BLAS sees the symmetry, and does half the work."""
-    if Z.size > BLOCK // 16 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
+    if Z.size > BLOCK // 8 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
         half = len(Z) // 2
         return gram(Z[:half], m[:half]) + gram(Z[half:], m[half:])
     A = Z.T * np.sqrt(m)
@@ -44,7 +44,12 @@ class Binary:
     ) -> Matrix:
         """ZᵀMZ, for the free weights or for all."""
         m = self.variance(slope)
-        return gram(Z if free is None else Z.T[free].T, m if weights is None else m * weights)
+        if weights is not None:
+            m *= weights
+        if free is None:
+            return gram(Z, m)
+        # Copying most of the columns would take longer than leaving the rest in.
+        return gram(Z, m)[free][:, free] if 3 * free.sum() > 2 * len(free) else gram(Z.T[free].T, m)
 
     @staticmethod
     def largest(change: Vector) -> float:
@@ -100,3 +105,21 @@ class Softmax:
     def largest(change: Matrix) -> float:
         """The largest change in any row's log-odds between any two classes."""
         return float((change.max(axis=1) - change.min(axis=1)).max())
+
+
+def class_grams(Z: Matrix, slope: Matrix, weights: Vector | None) -> Matrix:
+    """Roughly ZᵀMZ for each class, with M = diag(p(1 − p)), shape (K, d, d).
+
+    In a good fit, most rows are sure that they are not in a class, and add next to nothing.
+    Counting those on the diagonal alone is far cheaper, and still leaves no column flat.
+    """
+    M = Softmax.variance(slope).T
+    if weights is not None:
+        M = M * weights
+    sure = M < 0.03 * M.mean(axis=1, keepdims=True)
+    if sure.mean() < 0.5:
+        return np.array([gram(Z, m) for m in M])
+    H = np.array([gram(Z.T.compress(use, 1).T, m[use]) for m, use in zip(M, ~sure, strict=True)])
+    j = np.arange(Z.shape[1])
+    H[:, j, j] += (M * sure) @ (Z * Z)
+    return H

@@ -47,8 +47,9 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver]:
         # Would we still be short of tol after as many steps as a new Hessian costs?
         if solve is None or (age > price and sizes[-1] * rate(sizes) ** (price + 2) > tol):
             solve, pairs, bought, age = measure(objective, theta), [], bought + 1, 0
-            drift = 0 if measure is curvature.exact else np.inf
-        is_newton = drift < 0.1  # the Hessian is still right, and needs no help from the pairs
+            is_exact = measure is curvature.exact
+            drift = 0 if is_exact or objective.l2 else np.inf  # as `is_proved` explains
+        is_newton = drift < 0.1 and is_exact  # the Hessian is still right, and needs no pairs
         p = -solve(g) if is_newton else -two_loop(g, pairs, rescaled(solve, pairs))
         ruler = objective if drift < 1 else sample
         sizes.append(ruler.largest_change(p))

@@ -1,14 +1,13 @@
 """The loss that the estimator minimises, summed a block of rows at a time (chapter 12)."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property, reduce
 from operator import iadd
 
 import numpy as np
 
 from logitlab.fitting.design import Copied, Design, Indices, Mask
-from logitlab.fitting.families import Binary, Softmax, gram
+from logitlab.fitting.families import Binary, Softmax, class_grams, gram
 from logitlab.models import penalties
 from logitlab.shapes import Matrix, Vector
 
@@ -35,10 +34,8 @@ class Objective:
 
     def sample(self, index: Indices, stands_for: Vector) -> "Objective":
         """An estimate of L from a few rows, each weighted up for those that were left out."""
-        rows = index if self.design.rows is None else self.design.rows[index]
-        design = replace(self.design, rows=rows, store=True)
         weights = stands_for if self.weights is None else stands_for * self.weights[index]
-        sample = Objective(design, self.y[index], self.K, weights, self.l2)
+        sample = Objective(self.design.only(index), self.y[index], self.K, weights, self.l2)
         sample.thinning = self.thinning * float(stands_for.max())
         return sample
 
@@ -95,11 +92,8 @@ class Objective:
 
     def class_hessians(self, theta: Vector) -> Matrix:
         """Only the parts of the softmax Hessian that tie a class to itself, shape (K, d, d)."""
-        H = np.zeros((self.K, self.design.d, self.design.d))
-        for Z, slope, _, weights in self._slopes(theta):
-            for k, m in enumerate(self.family.variance(slope).T):
-                H[k] += gram(Z, m if weights is None else m * weights)
-        return H
+        blocks = self._slopes(theta)
+        return reduce(iadd, (class_grams(Z, slope, weights) for Z, slope, _, weights in blocks))
 
     def gram(self) -> Matrix:
         """ZᵀZ, with each row counted by its weight, shape (d, d)."""

@@ -9,6 +9,7 @@ with a V in hand that has been checked against every row.
 """
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations
@@ -17,7 +18,7 @@ import numpy as np
 
 from logitlab.fitting.careful import newton_step, steps
 from logitlab.fitting.columns import Columns, triangle
-from logitlab.fitting.design import BLOCK, Design, Indices, Mask
+from logitlab.fitting.design import BLOCK, Design, Indices, Mask, spread_out
 from logitlab.fitting.objective import Objective
 from logitlab.optimize.run import NotConvergedError
 from logitlab.shapes import Matrix, Vector
@@ -35,9 +36,11 @@ class Separation:
 
 def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
     """The separation, put down to as few columns as a short search can find."""
-    found = _search(columns, y, K)
-    if found is None:
-        return None
+    search = _search_hard_rows
+    if (found := search(columns, y, K)) is None:
+        search = _search
+        if (found := search(columns, y, K)) is None:
+            return None
     V, tied = found
     for size in 8, 6, 4, 3, 2, 1:
         strongest = _ranked(V, columns)
@@ -50,7 +53,7 @@ def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
             recipes=columns.recipes[:, :0],
         )
         try:
-            found = _search(fewer, y, K)
+            found = search(fewer, y, K)
         except NotConvergedError:
             break
         if found is None or found[1].sum() > tied.sum():
@@ -59,11 +62,34 @@ def find_separation(columns: Columns, y: Indices, K: int) -> Separation | None:
     return Separation([j - 1 for j in _ranked(_sparsest(V, columns), columns)], tied)
 
 
+def _search_hard_rows(columns: Columns, y: Indices, K: int) -> tuple[Matrix, Mask] | None:
+    """A short cut to a complete separation of many rows. None settles nothing.
+
+    Only the rows near the boundary matter. So separate a few, add those that this leaves
+    with the least margins, and repeat until it leaves none wrong.
+    """
+    design, size = columns.design, max(50 * len(columns.kept) * (K - 1), 1000)
+    if design.n < 10 * size:
+        return None
+    plain = replace(design, unit_rows=True, store=design.n * design.d <= 8 * BLOCK)
+    index, rival = spread_out(design.n, size), y[:, None] != np.arange(K)
+    with suppress(NotConvergedError):
+        for _ in range(8):
+            found = _search(replace(columns, design=design.only(index)), y[index], K)
+            if found is None or found[1].any():
+                break
+            least = np.where(rival, _margins(plain, y, found[0]), np.inf).min(axis=1)
+            if least.min() > TIE:
+                return found[0], np.zeros_like(rival)
+            index = np.union1d(index, np.argpartition(least, size)[:size])
+    return None
+
+
 def _search(columns: Columns, y: Indices, K: int) -> tuple[Matrix, Mask] | None:
     """Separating weights on the scaled columns, and their ties."""
     # Neither a row's weight nor its length matters to the question, so make them all equal.
     design = columns.coordinates()
-    design = replace(design, unit_rows=True, store=design.n * design.d <= 16 * BLOCK)
+    design = replace(design, unit_rows=True, store=design.n * design.d <= 8 * BLOCK)
     plain = replace(columns.design, basis=columns.independent(), unit_rows=True)
     assert design.basis is not None
     objective, rival = Objective(design, y, K), y[:, None] != np.arange(K)
