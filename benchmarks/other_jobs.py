@@ -13,7 +13,7 @@ from problems import gaussian, real
 from race import GAP, clock, loosest, medians, objective, race
 from sklearn import linear_model, model_selection
 
-from logitlab import LogisticRegression, SeparationError
+from logitlab import LogisticRegression, SeparationError, l1_path
 from logitlab.models import logistic
 from logitlab.models.features import standardise, with_intercept
 from logitlab.optimize.stochastic import batch_gradients, sgd
@@ -35,12 +35,12 @@ def lasso(X, y):
 
 
 def lasso_path(X, y):
-    """Twenty penalties. glum starts each fit from the last, and logitlab starts afresh."""
+    """Twenty penalties. Both libraries start each fit from the last."""
     X = standardise(X)
     penalties = largest_l1(X, y) * np.geomspace(0.9, 0.005, 20)
 
     def ours():
-        return [peers.ours(X, y, 0, l1) for l1 in penalties]
+        return [peers.weights(model) for model in l1_path(X, y, penalties)]
 
     def losses(path):
         return np.array([objective(W, X, y, 0, l1) for W, l1 in zip(path, penalties, strict=True)])
@@ -114,7 +114,9 @@ JOBS = {
     "L1 fit, 10,000 × 20": lambda: lasso(*gaussian(10_000, 20, True, 0)),
     "L1 fit, 200,000 × 50": lambda: lasso(*gaussian(200_000, 50, True, 0)),
     "L1 fit, 200 × 5,000": lambda: lasso(*gaussian(200, 5000, True, 0)),
-    "L1 path of 20 penalties, 10,000 × 20": lambda: lasso_path(*gaussian(10_000, 20, True, 0)),
+    "`l1_path` of 20 penalties, 10,000 × 20": lambda: lasso_path(*gaussian(10_000, 20, True, 0)),
+    "`l1_path` of 20 penalties, 100,000 × 50": lambda: lasso_path(*gaussian(100_000, 50, True, 0)),
+    "`l1_path` of 20 penalties, 200 × 5,000": lambda: lasso_path(*gaussian(200, 5000, True, 0)),
     "`predict_proba`, 1,000,000 × 20": lambda: predict(*gaussian(1_000_000, 20, False, 0)),
     "`predict_proba`, 100,000 × 50, 10 classes": lambda: predict(
         *gaussian(100_000, 50, False, 0, K=10)

@@ -13,12 +13,12 @@ from logitlab import LogisticRegression
 MANY = 100_000  # iterations, so that only the tolerance or the clock ends a fit
 
 
-def _weights(model) -> np.ndarray:
+def weights(model) -> np.ndarray:
     return np.vstack([model.intercept_, np.atleast_2d(model.coef_).T])
 
 
 def ours(X, y, l2, l1=0.0):
-    return _weights(LogisticRegression(l2=l2, l1=l1).fit(X, y))
+    return weights(LogisticRegression(l2=l2, l1=l1).fit(X, y))
 
 
 def scikit_learn(solver):
@@ -29,7 +29,7 @@ def scikit_learn(solver):
         model = linear_model.LogisticRegression(
             C=C, l1_ratio=ratio, solver=solver, tol=tol, max_iter=MANY, **options
         )
-        return _weights(model.fit(X, y))
+        return weights(model.fit(X, y))
 
     return fit
 
@@ -39,7 +39,7 @@ def with_glum(X, y, l2, l1, tol):
     model = glum.GeneralizedLinearRegressor(
         family="binomial", alpha=alpha, l1_ratio=ratio, gradient_tol=tol
     )
-    return _weights(model.fit(X, y))
+    return weights(model.fit(X, y))
 
 
 def glum_path(X, y, penalties, tol):

@@ -4,6 +4,6 @@ Start with `optimize/gradient_descent.py`, `optimize/newton.py` and `models/irls
 """
 
 from logitlab.fitting.errors import CollinearityWarning, SeparationError
-from logitlab.fitting.estimator import LogisticRegression
+from logitlab.fitting.estimator import LogisticRegression, l1_path
 
-__all__ = ["CollinearityWarning", "LogisticRegression", "SeparationError"]
+__all__ = ["CollinearityWarning", "LogisticRegression", "SeparationError", "l1_path"]

@@ -2,6 +2,7 @@
 
 import sys
 import warnings
+from collections.abc import Iterable
 from contextlib import suppress
 from typing import Any
 
@@ -9,14 +10,14 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from logitlab.fitting import inference, inputs, messages
-from logitlab.fitting.design import Design, row_blocks
+from logitlab.fitting.design import row_blocks
 from logitlab.fitting.errors import (
     CollinearityWarning,
     NotAvailableError,
     SeparationError,
     name_columns,
 )
-from logitlab.fitting.objective import Objective
+from logitlab.fitting.problem import Problem, checked
 from logitlab.fitting.separation import Separation
 from logitlab.fitting.solve import Solution, solve
 from logitlab.fitting.summary import Summary
@@ -47,42 +48,36 @@ class LogisticRegression:
         """Fit to X, shape (n, d) with no column of ones. A weight counts copies of its row."""
         self._forget()  # a fit that fails must not leave the last one's answers behind
         l2, l1 = inputs.penalty("l2", self.l2), inputs.penalty("l1", self.l1)
-        table, names = inputs.features(X)
-        labels = inputs.one_per_row(y, "y", len(table))
-        weights = rows = None
-        if sample_weight is not None:
-            weights = inputs.frequencies(sample_weight, len(table))
-            if not weights.all():
-                rows = np.flatnonzero(weights)
-                weights = weights[rows]
-        classes, codes = inputs.labels(labels, rows)
-        inputs.require_room(len(codes), table.shape[1], len(classes), penalised=l1 + l2 > 0)
+        self._fit(checked(X, y, sample_weight, l2, l1), l1)
+        return self
 
+    def _fit(self, problem: Problem, l1: float, start: Vector | None = None) -> Vector:
+        """Solve the problem and keep the answer. Return it as θ, for a later fit to start from."""
+        objective, names, classes = problem.objective, problem.names, problem.classes
+        design, l2 = objective.design, objective.l2
         with np.errstate(all="ignore"):  # a trial step may overflow, and is then refused
-            design = Design.centred(table, rows)
-            fingerprint = inference.checked_fingerprint(design, names)
-            result = solve(Objective(design, codes, len(classes), weights, l2), l1)
+            result = solve(objective, l1, start)
         if isinstance(result, Separation):
-            raise SeparationError(messages.separated(result, codes, classes, names))
+            raise SeparationError(messages.separated(result, objective.y, classes, names))
         if not np.isfinite(result.W).all():
             column = name_columns([int(np.argwhere(~np.isfinite(result.W))[-1, 0]) - 1], names)
             raise ValueError(f"The values in {column} are so small that its weight overflows.")
         if not l2 and result.columns is not None and len(result.columns.dropped):
             message = messages.dependent(result.columns, names)
-            warnings.warn(message, CollinearityWarning, stacklevel=2)
+            warnings.warn(message, CollinearityWarning, stacklevel=3)
 
         W = result.W.reshape(len(result.W), -1)
         intercept = W[0] - design.centre @ W[1:]
         self.classes_, self.coef_ = classes, W[1:].T.copy()
         self.intercept_ = intercept - intercept.mean() if len(classes) > 2 else intercept
-        self.n_features_in_, self._names = table.shape[1], names
+        self.n_features_in_, self._names = design.X.shape[1], names
         if names is not None:
             self.feature_names_in_ = np.fromiter(names, dtype=object)
         # Where the intercept cancels a huge offset, predict from the centre to keep the digits.
         self._far = (design.centre, W[0].copy()) if result.offset > 1e6 else None
         self._inference: inference.Inference | tuple[Solution, Matrix | None] | str
-        self._inference = messages.PENALISED if l1 or l2 else (result, fingerprint)
-        return self
+        self._inference = messages.PENALISED if l1 or l2 else (result, problem.fingerprint)
+        return result.theta
 
     def decision_function(self, X: ArrayLike) -> Matrix:
         """The scores: the log-odds of the second class, shape (n,), or for more classes (n, K)."""
@@ -199,3 +194,26 @@ class LogisticRegression:
             target_tags=utils.TargetTags(required=True),
             classifier_tags=utils.ClassifierTags(),
         )
+
+
+def l1_path(
+    X: ArrayLike,
+    y: ArrayLike,
+    l1s: Iterable[float],
+    l2: float = 0.0,
+    sample_weight: ArrayLike | None = None,
+) -> list[LogisticRegression]:
+    """A fitted model for each penalty in l1s, in their order.
+
+    It is quicker than fitting each afresh: the strongest penalty goes first, and every
+    other fit starts from the one before.
+    """
+    if not isinstance(l1s, Iterable):
+        raise ValueError(f"l1s must be a list of penalties, but it is {l1s!r}.")
+    l2 = inputs.penalty("l2", l2)
+    models = [LogisticRegression(l2, inputs.penalty("l1", l1)) for l1 in l1s]
+    problem = checked(X, y, sample_weight, l2, min((model.l1 for model in models), default=0))
+    theta = None
+    for model in sorted(models, key=lambda model: -model.l1):
+        theta = model._fit(problem, model.l1, start=theta)
+    return models

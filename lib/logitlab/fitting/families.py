@@ -91,7 +91,7 @@ class Softmax:
         P[self.y[part], np.arange(n)] += 1
         P = np.maximum(P, 0) * np.sqrt(weights)
         H = np.zeros((len(k), len(k)))
-        for rows in np.array_split(np.arange(n), 1 + n // max(BLOCK // len(k), 512)):
+        for rows in np.array_split(np.arange(n), 1 + n // max(BLOCK // 4 // len(k), 512)):
             A = Z.T[column, rows[0] : rows[-1] + 1]
             A *= P[k, rows[0] : rows[-1] + 1]
             H -= A @ A.T  # right between different classes
@@ -111,15 +111,15 @@ def class_grams(Z: Matrix, slope: Matrix, weights: Vector | None) -> Matrix:
     """Roughly ZᵀMZ for each class, with M = diag(p(1 − p)), shape (K, d, d).
 
     In a good fit, most rows are sure that they are not in a class, and add next to nothing.
-    Counting those on the diagonal alone is far cheaper, and still leaves no column flat.
+    If we round all those up to one small variance, a single ZᵀZ serves every class.
     """
     M = Softmax.variance(slope).T
-    if weights is not None:
-        M = M * weights
-    sure = M < 0.03 * M.mean(axis=1, keepdims=True)
-    if sure.mean() < 0.5:
-        return np.array([gram(Z, m) for m in M])
-    H = np.array([gram(Z.T.compress(use, 1).T, m[use]) for m, use in zip(M, ~sure, strict=True)])
-    j = np.arange(Z.shape[1])
-    H[:, j, j] += (M * sure) @ (Z * Z)
+    weights = np.ones(len(Z)) if weights is None else weights
+    floor = 0.03 * M.mean(axis=1)
+    unsure = floor[:, None] < M
+    if unsure.mean() > 0.5:
+        return np.array([gram(Z, m * weights) for m in M])
+    H = floor[:, None, None] * gram(Z, weights)
+    for k, rows in enumerate(unsure):
+        H[k] += gram(Z.T.compress(rows, axis=1).T, ((M[k] - floor[k]) * weights)[rows])
     return H

@@ -21,10 +21,10 @@ from logitlab.shapes import Matrix, Vector
 SLACK = 1 + 1e-10  # a slope must beat the penalty by more than rounding to free a weight
 
 
-def fit_lasso(objective: Objective, l1: float) -> Vector:
+def fit_lasso(objective: Objective, l1: float, start: Vector | None = None) -> Vector:
     """The θ that minimises the objective plus l1 ‖w‖₁."""
     lasso = Lasso(objective, l1)
-    return settle(objective, lasso.start(), lasso.propose, lasso.loss)
+    return settle(objective, lasso.start() if start is None else start, lasso.propose, lasso.loss)
 
 
 class Lasso:

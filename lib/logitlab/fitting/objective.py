@@ -6,7 +6,7 @@ from operator import iadd
 
 import numpy as np
 
-from logitlab.fitting.design import Copied, Design, Indices, Mask
+from logitlab.fitting.design import Copied, Design, Indices, Mask, spread_out
 from logitlab.fitting.families import Binary, Softmax, class_grams, gram
 from logitlab.models import penalties
 from logitlab.shapes import Matrix, Vector
@@ -145,3 +145,11 @@ class Objective:
         W = step.reshape(self.shape)
         changes = [self.family.largest(Z.times(W)) for _, Z in self.design.blocks()]
         return changes[0] if len(changes) == 1 else float(np.max(changes))
+
+    def largest_term(self, step: Vector) -> float:
+        """The most that this step typically adds through one column, though others may undo it."""
+        return float(np.abs(step.reshape(self.shape).T * self._typical).max())
+
+    @cached_property
+    def _typical(self) -> Vector:
+        return np.abs(self.design.build(spread_out(self.design.n, 200))).mean(axis=0)

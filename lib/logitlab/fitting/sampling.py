@@ -14,9 +14,9 @@ RARE = 30  # a column is rare if fewer sampled rows than this depart from its us
 
 
 def tenth(objective: Objective) -> Objective:
-    """A tenth of the rows, but some thousands at least, and ten for each weight."""
+    """A tenth of the rows, but some thousands at least, and from 10 to 5,000 for each weight."""
     weights = objective.design.d * (objective.K - 1)
-    return draw(objective, max(objective.design.n // 10, 10 * weights, 4000))
+    return draw(objective, max(min(objective.design.n // 10, 5000 * weights), 10 * weights, 4000))
 
 
 def few(objective: Objective) -> Objective:

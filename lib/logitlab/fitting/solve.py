@@ -25,13 +25,16 @@ class Solution:
     columns: Columns | None = None
 
 
-def solve(objective: Objective, l1: float) -> Solution | Separation:
-    """Minimise the objective plus l1 ‖w‖₁, or show that it has no minimum."""
+def solve(objective: Objective, l1: float, start: Vector | None = None) -> Solution | Separation:
+    """Minimise the objective plus l1 ‖w‖₁, or show that it has no minimum.
+
+    `start` is the θ of a fit with another l1 > 0. It is of no use if l1 = 0.
+    """
     design, l2 = objective.design, objective.l2
     if l1:
         if is_extreme(design):
             objective = objective.on(scaled(design))
-        return _solution(objective, fit_lasso(objective, l1))
+        return _solution(objective, fit_lasso(objective, l1, start))
     if l2 and design.d > design.n:
         return _solve_wide(objective)
     if design.d <= design.n and (theta := fit_fast(objective)) is not None:

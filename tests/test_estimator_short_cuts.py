@@ -1,0 +1,126 @@
+"""The short cuts that save time must never change the answer."""
+
+from unittest.mock import patch
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+from sklearn import linear_model
+from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
+
+from logitlab import CollinearityWarning, LogisticRegression, SeparationError, l1_path
+from logitlab.fitting import discriminant, separation
+from logitlab.fitting.design import Design
+from logitlab.fitting.objective import Objective
+
+
+def uncorrelated(n, d, K=2, signal=1.0, seed=0):
+    rng = np.random.default_rng(seed)
+    X = rng.normal(size=(n, d))
+    S = X @ rng.normal(size=(d, K)) * signal / np.sqrt(d)
+    return X, (S + rng.gumbel(size=S.shape)).argmax(axis=1), rng
+
+
+def assert_agrees_with_scikit_learn(X, y, l2):
+    ours = LogisticRegression(l2=l2).fit(X, y)
+    theirs = linear_model.LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-13)
+    theirs.fit(X, y)
+    assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), rtol=0, atol=1e-6)
+    assert_allclose(ours.coef_, theirs.coef_, rtol=0, atol=1e-5)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_uncorrelated_columns_need_no_hessian_of_most_rows(K):
+    X, y, _ = uncorrelated(8000, 100, K)
+    with patch.object(Design, "copies", autospec=True, side_effect=Design.copies) as copies:
+        assert_agrees_with_scikit_learn(X * np.geomspace(1, 100, 100) + 50, y, l2=1.0)
+    assert max(call.args[0].n for call in copies.call_args_list) < 500
+
+
+@pytest.mark.parametrize("kind", ["multiple", "near copy", "sum", "dummies"])
+@pytest.mark.parametrize("shape", [(6000, 100, 2, 1), (6000, 20, 8, 9)], ids=["wide", "sure"])
+def test_a_weak_penalty_still_shares_weight_rightly_among_dependent_columns(shape, kind):
+    """No score moves along such a direction, so only the weights can show a mistake."""
+    X, y, rng = uncorrelated(*shape)
+    if kind == "dummies":
+        X[:, :8] = rng.integers(8, size=(len(X), 1)) == np.arange(8)
+    else:
+        X[:, 2] = X[:, :2] @ {"multiple": [2, 0], "near copy": [1.01, 0], "sum": [1, 1]}[kind]
+    assert_agrees_with_scikit_learn(X, y, l2=0.01)
+
+
+def test_one_dependent_or_separating_column_among_many_uncorrelated_ones_is_named():
+    X, y, _ = uncorrelated(6000, 100)
+    with pytest.warns(CollinearityWarning, match="columns 7 and 100"):
+        LogisticRegression().fit(np.c_[X, 3 * X[:, 7]], y)
+    with pytest.raises(SeparationError, match=r"quasi-complete.*column 100"):
+        LogisticRegression().fit(np.c_[X, y * (np.arange(len(y)) % 11 == 0)], y)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_far_rows_that_no_sample_holds_get_exact_probabilities_too(seed):
+    X, _, rng = uncorrelated(6000, 90, seed=seed)
+    X[rng.integers(6000, size=20), rng.integers(90, size=20)] = 100
+    y = (X / X.std(axis=0) @ rng.normal(size=(90, 3)) / 9 + rng.gumbel(size=(6000, 3))).argmax(1)
+    assert_agrees_with_scikit_learn(X, y, l2=1.0)
+
+
+def test_the_start_is_linear_discriminant_analysis():
+    X, y, _ = uncorrelated(2000, 4)
+    y[:600] = 0
+    objective = Objective(Design.centred(X, None), y, 2)
+    theta, _ = discriminant.discriminant(objective, discriminant.by_gram(objective))
+    expected = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y).decision_function(X)
+    assert_allclose(theta[0] + (X - objective.design.centre) @ theta[1:], expected, atol=1e-10)
+
+
+@pytest.mark.parametrize("correlation", [0, 0.3, 0.8])
+def test_a_few_rows_measure_the_spread_of_the_eigenvalues(correlation):
+    C = correlation ** np.abs(np.arange(300) - np.arange(300)[:, None])
+    rows = uncorrelated(200, 300)[0] @ np.linalg.cholesky(C).T
+    expected = np.linalg.eigvalsh(C).var()
+    assert_allclose(discriminant.eigenvalue_spread(rows), expected, rtol=0.1, atol=0.04)
+
+
+@pytest.mark.parametrize("K", [2, 3])
+def test_a_complete_separation_of_many_rows_is_found_from_a_few(K):
+    X, _, rng = uncorrelated(40_000, 12)
+    y = (X[:, [2, 5]] @ rng.normal(size=(2, K))).argmax(axis=1)
+    with (
+        patch.object(separation, "_search", wraps=separation._search) as search,
+        pytest.raises(
+            SeparationError, match=r"show complete separation.* columns (2 and 5|5 and 2)"
+        ),
+    ):
+        LogisticRegression().fit(X, y)
+    assert max(len(call.args[1]) for call in search.call_args_list) < 10_000
+
+
+def test_two_stray_rows_in_many_are_enough_to_undo_a_separation():
+    X, _, _ = uncorrelated(40_000, 3)
+    y = X[:, 0] > 0
+    X[[7, 8]], y[[7, 8]] = [[0.5, 0, 0], [-0.5, 0, 0]], [False, True]
+    model = LogisticRegression().fit(X, y)
+    assert_allclose(X.T @ (model.predict_proba(X)[:, 1] - y), 0, atol=1e-4)
+
+
+@pytest.mark.parametrize("shape", [(150, 8, 2), (150, 8, 3), (20_000, 30, 2), (40, 90, 2)])
+@pytest.mark.parametrize("l2", [0.0, 2.0])
+def test_a_path_gives_the_same_models_as_separate_fits_in_the_order_asked(shape, l2):
+    X, y, rng = uncorrelated(*shape)
+    weights = rng.integers(3, size=len(y))
+    l1s = [3, 1e6, 0.5, 10, 3] + [0] * (shape[0] > shape[1] or l2 > 0)
+    for model, l1 in zip(l1_path(X, y, l1s, l2, weights), l1s, strict=True):
+        alone = LogisticRegression(l2, l1).fit(X, y, weights)
+        assert model.get_params() == {"l2": l2, "l1": l1}
+        assert_allclose(model.predict_proba(X), alone.predict_proba(X), rtol=0, atol=1e-6)
+        assert np.array_equal(model.coef_ == 0, alone.coef_ == 0)
+
+
+@pytest.mark.parametrize(
+    ("l1s", "message"),
+    [([1, -2], "must not be negative"), (5, "list of penalties"), ([1, None], "finite number")],
+)
+def test_a_path_refuses_bad_penalties(l1s, message):
+    with pytest.raises(ValueError, match=message):
+        l1_path([[0], [1], [2]], [0, 1, 0], l1s)
