@@ -57,11 +57,11 @@ def test_one_dependent_or_separating_column_among_many_uncorrelated_ones_is_name
         LogisticRegression().fit(np.c_[X, y * (np.arange(len(y)) % 11 == 0)], y)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(8))
 def test_far_rows_that_no_sample_holds_get_exact_probabilities_too(seed):
-    X, _, rng = uncorrelated(6000, 90, seed=seed)
-    X[rng.integers(6000, size=20), rng.integers(90, size=20)] = 100
-    y = (X / X.std(axis=0) @ rng.normal(size=(90, 3)) / 9 + rng.gumbel(size=(6000, 3))).argmax(1)
+    X, _, rng = uncorrelated(6000, 120, seed=seed)
+    X[rng.integers(6000, size=5), rng.integers(120, size=5)] = 300
+    y = X / X.std(axis=0) @ rng.normal(0, 0.13, 120) + rng.logistic(size=6000) > 0
     assert_agrees_with_scikit_learn(X, y, l2=1.0)
 
 

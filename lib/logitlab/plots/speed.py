@@ -34,7 +34,7 @@ def sample_and_steps(ratios: Vector, errors: Mapping[str, ArrayLike], goal: floa
 
 
 def curvature_ratios(ratios: Mapping[str, Vector]) -> Picture:
-    """For each way of sampling, the eigenvalues of H⁻¹Ĥ in rising order."""
+    """For each estimate Ĥ, the eigenvalues of H⁻¹Ĥ in rising order."""
     picture, (ax,) = panels()
     _draw_ratios(ax, ratios)
     ax.legend(loc="upper left")
@@ -61,4 +61,4 @@ def _draw_ratios(ax: Axes, ratios: Mapping[str, Vector]) -> None:
     for (label, values), marker in zip(ratios.items(), cycle("o^s")):
         ax.plot(np.arange(1, len(values) + 1), np.sort(values), marker, label=label)
     ax.locator_params(axis="x", integer=True)
-    ax.set(xlabel="direction", ylabel="curvature: sample ÷ whole")
+    ax.set(xlabel="direction", ylabel="curvature: estimate ÷ truth")
