@@ -53,8 +53,8 @@ class Guide:
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
         rho = rate([*self.sizes[-1:], size])
-        if self.is_newton():  # its steps shrink ever faster
-            return rho
+        if self.is_newton():  # its steps shrink ever faster, if each has a Hessian of its own
+            return 2 * rho if self.age else rho
         rho = max(rho, rate(self.sizes))  # others shrink unevenly, so trust the slower of two
         return rho / max(1 - rho, 0.1)  # ρ + ρ² + …
 
