@@ -47,7 +47,7 @@ exercise = Exercise(
     minutes=10,
     level="warm-up",
     see="6.2",
-    forbid=[f"logitlab.models.logistic.{name}" for name in ("logistic", "softplus_and_slope")],
+    forbid=[f"logitlab.models.logistic.{name}" for name in ("logistic", "capped_odds")],
     atol=1e-100,
 )
 

@@ -9,7 +9,7 @@ from sklearn import linear_model
 from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from logitlab import CollinearityWarning, LogisticRegression, SeparationError, l1_path
-from logitlab.fitting import discriminant, separation
+from logitlab.fitting import discriminant, fast, separation
 from logitlab.fitting.design import Design
 from logitlab.fitting.objective import Objective
 
@@ -55,6 +55,17 @@ def test_one_dependent_or_separating_column_among_many_uncorrelated_ones_is_name
         LogisticRegression().fit(np.c_[X, 3 * X[:, 7]], y)
     with pytest.raises(SeparationError, match=r"quasi-complete.*column 100"):
         LogisticRegression().fit(np.c_[X, y * (np.arange(len(y)) % 11 == 0)], y)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("suspicion", [True, False])
+def test_rounding_does_not_hide_a_separating_dummy_that_is_mostly_one(seed, suspicion):
+    """Its gradient is a difference of two large sums, and can come out as exactly zero."""
+    X, y, rng = uncorrelated(7000, 85, seed=seed)
+    X[:, -1] = 1 - y * (rng.random(len(y)) < 0.2)
+    watch = fast.is_suspect if suspicion else lambda guide, _: guide.bought > 30
+    with patch.object(fast, "is_suspect", watch), np.errstate(all="ignore"):
+        assert fast.fit_fast(Objective(Design.centred(X, None), y, 2)) is None
 
 
 @pytest.mark.parametrize("seed", range(8))

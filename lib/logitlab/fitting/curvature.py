@@ -61,8 +61,14 @@ def for_all_classes(objective: Objective, solve: Solver) -> Solver:
 
 
 def exact(objective: Objective, theta: Vector) -> Solver:
-    """g ↦ H⁻¹g."""
-    return for_all_classes(objective, inverse(free_hessian(objective, theta)).dot)
+    """g ↦ H⁻¹g. Raises LinAlgError if rounding, in H or in g, could hide a long step."""
+    design, B = objective.design, inverse(free_hessian(objective, theta))
+    if design.in_place and not objective.l2:
+        # `Uncopied` rounds at the size of a column's centre, however little curvature it has left.
+        flatness = B.diagonal().reshape(design.d, -1)[1:].max(axis=1) * objective.counts.sum()
+        if (flatness * design.centre**2 > 1e12).any():
+            raise np.linalg.LinAlgError("a column's gradient may be lost in rounding")
+    return for_all_classes(objective, B.dot)
 
 
 def class_by_class(objective: Objective, theta: Vector) -> Solver:

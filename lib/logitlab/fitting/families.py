@@ -10,6 +10,8 @@ from logitlab.fitting.design import BLOCK, Indices, Mask
 from logitlab.models import logistic, softmax
 from logitlab.shapes import Matrix, Vector
 
+Losses = Vector | None  # one for each row, if they were asked for
+
 
 def gram(Z: Matrix, m: Vector) -> Matrix:
     """ZᵀMZ as AᵀA with A = √M Z. BLAS sees the symmetry, and does half the work."""
@@ -26,12 +28,12 @@ class Binary:
     def __init__(self, y: Indices) -> None:
         self.flip = 1 - 2 * y.astype(np.int8, copy=False)
 
-    def loss_and_slope(self, s: Vector, part: slice) -> tuple[Vector, Vector]:
-        """Flip the scores where y = 1, and every row's cross-entropy is log(1 + eˢ)."""
+    def loss_and_slope(self, s: Vector, part: slice, with_loss: bool) -> tuple[Losses, Vector]:
+        """Flip the scores where y = 1, and every row's cross-entropy is log(1 + eᵗ)."""
         flip = self.flip[part].astype(float)
-        losses, slope = logistic.softplus_and_slope(flip * s)
-        slope *= flip
-        return losses, slope
+        t = flip * s
+        odds = logistic.capped_odds(t)
+        return logistic.softplus(t, odds) if with_loss else None, flip * odds / (1 + odds)
 
     @staticmethod
     def variance(slope: Vector) -> Vector:
@@ -65,7 +67,7 @@ class Softmax:
     def __init__(self, y: Indices) -> None:
         self.y = y
 
-    def loss_and_slope(self, S: Matrix, part: slice) -> tuple[Vector, Matrix]:
+    def loss_and_slope(self, S: Matrix, part: slice, with_loss: bool) -> tuple[Losses, Matrix]:
         """Find 1 − p for the true class by adding up its rivals, as p itself may round to 1."""
         P, n = np.asfortranarray(softmax.softmax(S)), len(S)
         entries = P.ravel(order="F")  # the same numbers in one line, which is quicker to index
@@ -74,6 +76,8 @@ class Softmax:
         entries[true] = 0
         miss = P.sum(axis=1)
         entries[true] = -miss
+        if not with_loss:
+            return None, P
         losses = np.log1p(miss / hit)  # −log p
         if hit.min() < 1e-300:
             own = S.ravel(order="F")[true]

@@ -20,7 +20,7 @@ from logitlab.fitting.discriminant import by_diagonal, by_gram, discriminant
 from logitlab.fitting.guide import Guide
 from logitlab.fitting.objective import Objective
 from logitlab.optimize.line_search import backtrack
-from logitlab.shapes import Vector
+from logitlab.shapes import Loss, Vector
 
 EXACT = 2e-6  # the error allowed in any log-odds; a probability moves at most a quarter as much
 ROUGH = 0.1  # a sample's answer is about this far from the whole's, so fit it no better
@@ -39,19 +39,19 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver | None]:
     """Step until no log-odds is out by more than tol. Return θ and the last g ↦ H⁻¹g."""
     sample, theta, solve = first_guess(objective)
     guide = Guide(objective, solve, tol)
-    while not is_suspect(objective, theta, guide.bought):
-        g = objective.gradient(theta)
+    g = objective.gradient(theta)
+    while not is_suspect(guide, theta):
         p = guide.propose(theta, g)
         ruler = objective if guide.is_witness() else sample
         size = ruler.largest_change(p)
         rest = guide.still_to_come(size)
-        is_done = size * rest < tol
-        if is_done and ruler is not objective:  # a sample can miss the row that moves the most
-            is_done = objective.largest_change(p) * rest < tol
-        if not is_done:
-            step = backtrack(objective.loss, theta, p, g) * p
-            theta = theta + step
-            guide.learn(step, objective.gradient(theta) - g, size)
+        if size * rest < tol and ruler is not objective:
+            size = objective.largest_change(p)  # a sample can miss the row that moves the most
+        if not size * rest < tol:
+            loss = objective.loss if size > 1 else trapezium(objective, theta, g)
+            step = backtrack(loss, theta, p, g) * p
+            theta, g, old_g = theta + step, objective.gradient(theta + step, with_loss=False), g
+            guide.learn(step, g - old_g, size)
         elif tol == ROUGH or guide.is_witness() or is_proved(objective, sample, theta, p):
             return theta + p, guide.solve
         else:
@@ -59,11 +59,31 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver | None]:
     raise FloatingPointError("the steps are not settling")
 
 
-def is_suspect(objective: Objective, theta: Vector, hessians: int) -> bool:
-    """Separated data would go on for ever. Too many Hessians, or too good a fit, is a sign."""
+def trapezium(objective: Objective, theta: Vector, g: Vector) -> Loss:
+    """L near θ, but for a constant, from the gradients at both ends of a step. It takes no logs."""
+
+    def loss(new: Vector) -> float:
+        mean_gradient = (g + objective.gradient(new, with_loss=False)) / 2
+        # A constant of L's own size lets the line search allow for rounding as it usually does.
+        return objective.null_loss + float(mean_gradient @ (new - theta))
+
+    return loss
+
+
+def is_suspect(guide: Guide, theta: Vector) -> bool:
+    """Separated data would go on for ever. Many Hessians are a sign, and so are long steps
+    that gain next to nothing, or that go on when the fit is nearly perfect.
+    """
+    objective, sizes = guide.objective, guide.sizes
     if objective.l2:
-        return hessians > 40
-    return hessians > 15 or objective.loss(theta) < 0.02 * objective.null_loss
+        return guide.bought > 40
+    if len(sizes) > 4 and min(sizes[-5:]) > 0.3 and guide.pairs:
+        step, change = guide.pairs[-1]
+        if step @ change < 1e-4 * objective.counts.sum() / objective.design.n:
+            return True
+    if sizes and sizes[-1] > 1 and objective.loss(theta) < 0.02 * objective.null_loss:
+        return True
+    return guide.bought > 15
 
 
 def first_guess(objective: Objective) -> tuple[Objective, Vector, Solver | None]:
@@ -96,7 +116,7 @@ def is_proved(objective: Objective, sample: Objective, theta: Vector, p: Vector)
     A Hessian that can be inverted also shows that no columns are dependent. And a step far
     longer than p shows that our own Hessian has overlooked a direction that is nearly flat.
     """
-    g, few = objective.gradient(theta), sampling.few(sample)
+    g, few = objective.gradient(theta, with_loss=False), sampling.few(sample)
     # A penalty guarantees one minimum, so then a rough Hessian will do to show that we are there.
     measure = curvature.cheapest(objective)[0] if objective.l2 else curvature.exact
     for witness in dict.fromkeys([few, sample]):

@@ -25,7 +25,7 @@ class Objective:
         self.family = Binary(y) if K == 2 else Softmax(y)
         self.shape = (design.d,) if K == 2 else (design.d, K)
         self.thinning = 1.0  # in a sample, the most rows that any one row stands for
-        self._theta = b""
+        self._theta, self._has_loss = b"", False
         self._kept: dict[int, Matrix] = {}
 
     def on(self, design: Design) -> "Objective":
@@ -41,29 +41,30 @@ class Objective:
 
     def loss(self, theta: Vector) -> float:
         """L(θ)."""
-        self._visit(theta)
+        self._visit(theta, with_loss=True)
         return self._loss
 
-    def gradient(self, theta: Vector) -> Vector:
-        """∇L(θ), in the shape of θ."""
-        self._visit(theta)
+    def gradient(self, theta: Vector, with_loss: bool = True) -> Vector:
+        """∇L(θ), in the shape of θ. It is quicker if no one will go on to ask for L(θ)."""
+        self._visit(theta, with_loss)
         return self._gradient
 
-    def _visit(self, theta: Vector) -> None:
-        """Find L and ∇L in one pass over the rows, unless the last pass was at this θ."""
-        if theta.tobytes() == self._theta:
+    def _visit(self, theta: Vector, with_loss: bool) -> None:
+        """Find ∇L, and perhaps L, in one pass over the rows, unless the last pass has done so."""
+        if theta.tobytes() == self._theta and (self._has_loss or not with_loss):
             return
         W = theta.reshape(self.shape)
         loss, gradient = self._penalty(W) if self.l2 else (0.0, np.zeros(self.shape))
         for part, Z in self.design.blocks():
-            losses, slope = self.family.loss_and_slope(Z.times(W), part)
+            losses, slope = self.family.loss_and_slope(Z.times(W), part, with_loss)
+            weights = None if self.weights is None else self.weights[part]
+            gradient += Z.transposed_times(slope if weights is None else (slope.T * weights).T)
+            if losses is not None:
+                loss += float((losses if weights is None else losses * weights).sum())
             if self.design.stored:  # then there is room to keep the slopes for a Hessian
                 self._kept[part.start] = slope
-            if self.weights is not None:
-                losses, slope = losses * self.weights[part], (slope.T * self.weights[part]).T
-            loss += float(losses.sum())
-            gradient += Z.transposed_times(slope)
-        self._theta, self._loss, self._gradient = theta.tobytes(), loss, gradient.ravel()
+        self._theta, self._has_loss = theta.tobytes(), with_loss
+        self._loss, self._gradient = loss, gradient.ravel()
 
     def _penalty(self, W: Matrix) -> tuple[float, Matrix]:
         """The penalty and its gradient. It falls on the weights in the user's own units."""
@@ -83,7 +84,7 @@ class Objective:
             if known:
                 slope = self._kept[part.start]
             else:
-                slope = self.family.loss_and_slope(Copied(Z).times(W), part)[1]
+                slope = self.family.loss_and_slope(Copied(Z).times(W), part, with_loss=False)[1]
             yield Z, slope, part, None if self.weights is None else self.weights[part]
 
     def hessian(self, theta: Vector, free: Mask | None = None) -> Matrix:

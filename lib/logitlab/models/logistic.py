@@ -18,15 +18,14 @@ def logit(mu: Vector) -> Vector:
     return np.log(mu) - np.log1p(-mu)
 
 
-def softplus_and_slope(s: Vector) -> tuple[Vector, Vector]:
-    """log(1 + eˢ) and its slope μ, both from one exp that cannot overflow (chapter 12)."""
-    e = np.exp(np.minimum(s, 40))  # beyond 40, they equal s and 1 to every digit
-    return np.maximum(np.log1p(e), s), e / (1 + e)
+def capped_odds(s: Vector) -> Vector:
+    """eˢ, but never above e⁴⁰, where float64 can no longer tell it from 1 + eˢ (chapter 12)."""
+    return np.exp(np.minimum(s, 40))
 
 
-def softplus(s: Vector) -> Vector:
-    """log(1 + eˢ), the same as np.logaddexp(0, s)."""
-    return softplus_and_slope(s)[0]
+def softplus(s: Vector, odds: Vector | None = None) -> Vector:
+    """log(1 + eˢ), the same as np.logaddexp(0, s). Pass capped_odds(s) if it is at hand."""
+    return np.maximum(np.log1p(capped_odds(s) if odds is None else odds), s)
 
 
 def cross_entropy(s: Vector, y: Vector) -> Vector:
