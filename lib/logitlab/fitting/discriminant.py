@@ -50,12 +50,14 @@ def by_gram(objective: Objective) -> Regress:
 def by_diagonal(objective: Objective) -> Regress | None:
     """The same at almost no cost, if the columns look uncorrelated: centred, G is diagonal."""
     pilot = objective.design.build(spread_out(objective.design.n, 400))[:, 1:]
-    pilot -= pilot.mean(axis=0)
+    pilot -= (pilot_mean := pilot.mean(axis=0))
     variance = np.einsum("ij,ij->j", pilot, pilot) / len(pilot)
     if not eigenvalue_spread(pilot[::2] / np.sqrt(variance)) < 0.15:
         return None
     total = objective.class_sums.sum(axis=1)
     n, mean = total[0], total[1:] / total[0]
+    if ((mean - pilot_mean) ** 2 > variance / 10).any():  # the pilot has missed some far rows
+        return None
     diagonal = n * variance + objective.ridge.diagonal()[1:] / _typical_variance(objective)
 
     def regress(A: Matrix) -> Matrix:

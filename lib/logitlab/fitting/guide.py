@@ -52,10 +52,11 @@ class Guide:
 
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
-        rho = rate([*self.sizes[-1:], size])
+        sizes = [*self.sizes[-3:], size]
         if self.is_newton():  # its steps shrink ever faster, if each has a Hessian of its own
-            return 2 * rho if self.age else rho
-        rho = max(rho, rate(self.sizes))  # others shrink unevenly, so trust the slower of two
+            return rate(sizes) * (2 if self.age else 1)
+        # Others shrink unevenly, so wait for two rates, and trust the slowest of the last three.
+        rho = max(rate(sizes[:end]) for end in range(2, len(sizes) + 1)) if len(sizes) > 2 else 1
         return rho / max(1 - rho, 0.1)  # ρ + ρ² + …
 
 
