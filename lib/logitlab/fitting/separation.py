@@ -103,7 +103,7 @@ def _search(columns: Columns, y: Indices, K: int) -> tuple[Matrix, Mask] | None:
             for V in W, W + 1e6 * heading, heading:
                 if found := _confirm(plain, y, (design.basis @ V)[columns.kept], rival):
                     return columns.independent() @ found[0], found[1]
-        if step.change < 1e-3:  # the proof in `fast.prove`
+        if step.change < 1e-3:  # the proof in `fast.is_proved`
             break
     return None
 
