@@ -5,8 +5,6 @@ from unittest.mock import patch
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose
-from sklearn import linear_model
-from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
 from logitlab import CollinearityWarning, LogisticRegression, SeparationError, l1_path
 from logitlab.fitting import discriminant, fast, separation
@@ -22,6 +20,7 @@ def uncorrelated(n, d, K=2, signal=1.0, seed=0):
 
 
 def assert_agrees_with_scikit_learn(X, y, l2):
+    linear_model = pytest.importorskip("sklearn.linear_model")
     ours = LogisticRegression(l2=l2).fit(X, y)
     theirs = linear_model.LogisticRegression(C=1 / l2, solver="newton-cholesky", tol=1e-13)
     theirs.fit(X, y)
@@ -77,11 +76,12 @@ def test_far_rows_that_no_sample_holds_get_exact_probabilities_too(seed):
 
 
 def test_the_start_is_linear_discriminant_analysis():
+    lda = pytest.importorskip("sklearn.discriminant_analysis").LinearDiscriminantAnalysis
     X, y, _ = uncorrelated(2000, 4)
     y[:600] = 0
     objective = Objective(Design.centred(X, None), y, 2)
     theta, _ = discriminant.discriminant(objective, discriminant.by_gram(objective))
-    expected = LinearDiscriminantAnalysis(solver="lsqr").fit(X, y).decision_function(X)
+    expected = lda(solver="lsqr").fit(X, y).decision_function(X)
     assert_allclose(theta[0] + (X - objective.design.centre) @ theta[1:], expected, atol=1e-10)
 
 
