@@ -25,7 +25,8 @@ def capped_odds(s: Vector) -> Vector:
 
 def softplus(s: Vector, odds: Vector | None = None) -> Vector:
     """log(1 + eˢ), the same as np.logaddexp(0, s). Pass capped_odds(s) if it is at hand."""
-    return np.maximum(np.log1p(capped_odds(s) if odds is None else odds), s)
+    logs: Vector = np.log1p(capped_odds(s) if odds is None else odds)
+    return np.maximum(logs, s)
 
 
 def cross_entropy(s: Vector, y: Vector) -> Vector:
