@@ -11,6 +11,8 @@ from logitlab.fitting import discriminant, fast, separation
 from logitlab.fitting.design import Design
 from logitlab.fitting.objective import Objective
 
+pytestmark = pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
+
 
 def uncorrelated(n, d, K=2, signal=1.0, seed=0):
     rng = np.random.default_rng(seed)
