@@ -20,7 +20,7 @@ def tenth(objective: Objective) -> Objective:
 
 
 def few(objective: Objective) -> Objective:
-    """Just enough rows for a Hessian with an inverse: two for each weight, and some hundreds."""
+    """Just enough rows for a Hessian with an inverse: 1.5 for each weight, and 400 at least."""
     return draw(objective, max(3 * objective.design.d * (objective.K - 1) // 2, 400))
 
 
