@@ -65,7 +65,7 @@ def exact(objective: Objective, theta: Vector) -> Solver:
     design, B = objective.design, inverse(free_hessian(objective, theta))
     if design.in_place and not objective.l2:
         # `Uncopied` rounds at the size of a column's centre, however little curvature it has left.
-        flatness = B.diagonal().reshape(design.d, -1)[1:].max(axis=1) * objective.counts.sum()
+        flatness = B.diagonal().reshape(design.d, -1)[1:].max(axis=1) * objective.total
         if (flatness * design.centre**2 > 1e12).any():
             raise np.linalg.LinAlgError("a column's gradient may be lost in rounding")
     return for_all_classes(objective, B.dot)

@@ -34,18 +34,21 @@ def row_blocks(n: int, d: int) -> list[slice]:
 
 
 class Copied:
-    """Some rows of Z, shape (rows, d), stored column by column."""
+    """Some rows of Z, shape (rows, d), stored column by column.
+
+    `dot` is the same product as `@`, and starts sooner, which tells on a small table.
+    """
 
     def __init__(self, Z: Matrix) -> None:
         self.Z = Z
 
     def times(self, W: Matrix) -> Matrix:
         """ZW, stored class by class: NumPy sums along short rows slowly otherwise."""
-        return (W.T @ self.Z.T).T
+        return W.T.dot(self.Z.T).T
 
     def transposed_times(self, R: Matrix) -> Matrix:
         """ZᵀR."""
-        return self.Z.T @ R
+        return self.Z.T.dot(R)
 
 
 class Uncopied:
@@ -116,10 +119,11 @@ class Design:
         """Some rows of Z, shape (rows, d)."""
         X = self.raw(part)
         Z = np.empty((len(X), X.shape[1] + 1), order="F")
-        Z[:, 0], Z[:, 1:] = 1, X
-        Z[:, 1:] -= self.centre
+        Z[:, 0], features = 1.0, Z[:, 1:]
+        features[:] = X
+        features -= self.centre
         if self.scale is not None:
-            Z[:, 1:] /= self.scale
+            features /= self.scale
         if self.basis is not None:
             Z = (self.basis.T @ Z.T).T
         if self.unit_rows:

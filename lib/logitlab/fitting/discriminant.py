@@ -23,12 +23,11 @@ def discriminant(objective: Objective, regress: Regress) -> tuple[Vector, Solver
     Least squares, G⁻¹Zᵀ(Y − Ȳ), points the right way but falls short, by a factor 1 − R²,
     where R² is the share of the variance of Y that it explains.
     """
-    sums, K = objective.class_sums, objective.K
-    share = sums[0] / sums[0].sum()
+    sums, share, K = objective.class_sums, objective.shares, objective.K
     A = sums - sums.sum(axis=1, keepdims=True) * share
     W = regress(A) / share
-    mean_scores = (A * W).sum(axis=0) / sums[0]  # of each class's rows, for that class
-    left = 1 - mean_scores @ share / (K - 1)  # 1 − R²
+    mean_scores = (A * W).sum(axis=0) / objective.counts  # of each class's rows, for that class
+    left = 1 - float(mean_scores.dot(share)) / (K - 1)  # 1 − R²
     W[0] += np.log(share) * left - mean_scores / 2  # pivot midway between the classes
     theta = (W[:, 1] - W[:, 0] if K == 2 else curvature.sum_to_zero(W)) / left
     if not (left > 0 and objective.loss(theta) < objective.null_loss):
@@ -79,5 +78,4 @@ def eigenvalue_spread(A: Matrix) -> float:
 
 def _typical_variance(objective: Objective) -> float:
     """A guess at m, to weigh the penalty against G: that of a fit with R² = 3/4."""
-    share = objective.counts / objective.counts.sum()
-    return float(share @ (1 - share)) / objective.K / 4
+    return float(objective.shares @ (1 - objective.shares)) / objective.K / 4

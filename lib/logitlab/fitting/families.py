@@ -18,8 +18,19 @@ def gram(Z: Matrix, m: Vector) -> Matrix:
     if Z.size > BLOCK // 8 and len(Z) > 2048:  # halves keep A in the processor's nearest cache
         half = len(Z) // 2
         return gram(Z[:half], m[:half]) + gram(Z[half:], m[half:])
-    A = Z.T * np.sqrt(m)
-    return A @ A.T
+    return squared((Z.T * np.sqrt(m)).T)
+
+
+def squared(A: Matrix) -> Matrix:
+    """AᵀA. If A is narrow, we add it up over runs of rows too short for BLAS to share among
+    threads, which would spend longer waiting for each other than multiplying.
+    """
+    n, d = A.shape
+    run = 400_000 // (d * d + 1)
+    if not 80 < run < n:
+        return A.T @ A
+    rest, runs = A[: n % run], A[n % run :].reshape(n // run, run, d)
+    return rest.T @ rest + (runs.swapaxes(1, 2) @ runs).sum(axis=0)
 
 
 class Binary:
@@ -33,13 +44,13 @@ class Binary:
         flip = self.flip[part].astype(float)
         t = flip * s
         odds = logistic.capped_odds(t)
-        return logistic.softplus(t, odds) if with_loss else None, flip * odds / (1 + odds)
+        return logistic.softplus(t, odds) if with_loss else None, flip * odds / (1.0 + odds)
 
     @staticmethod
     def variance(slope: Vector) -> Vector:
         """μ(1 − μ) with no further exp, because |μ − y| is either μ or 1 − μ."""
         miss = np.abs(slope)
-        return miss * np.abs(1 - miss)  # a sum of rivals can round to just over 1
+        return miss * np.abs(1.0 - miss)  # a sum of rivals can round to just over 1
 
     def hessian(
         self, Z: Matrix, slope: Vector, part: slice, weights: Vector | None, free: Mask | None
@@ -98,7 +109,7 @@ class Softmax:
         for rows in np.array_split(np.arange(n), 1 + n // max(BLOCK // 4 // len(k), 512)):
             A = Z.T[column, rows[0] : rows[-1] + 1]
             A *= P[k, rows[0] : rows[-1] + 1]
-            H -= A @ A.T  # right between different classes
+            H -= squared(A.T)  # right between different classes
         m = self.variance(slope)
         for c in range(K):
             own = np.flatnonzero(k == c)

@@ -48,10 +48,12 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver | None]:
         if size * rest < tol and ruler is not objective:
             size = objective.largest_change(p)  # a sample can miss the row that moves the most
         if not size * rest < tol:
-            loss = objective.loss if size > 1 else trapezium(objective, theta, g)
-            step = backtrack(loss, theta, p, g) * p
-            theta, g, old_g = theta + step, objective.gradient(theta + step, with_loss=False), g
-            guide.learn(step, g - old_g, size)
+            if not (size < 1 and guide.is_newton()):  # which could not overshoot
+                loss = objective.loss if size > 1 else trapezium(objective, theta, g)
+                p = backtrack(loss, theta, p, g) * p
+            theta = theta + p
+            g, old_g = objective.gradient(theta, with_loss=False), g
+            guide.learn(p, g - old_g, size)
         elif tol == ROUGH or guide.is_witness() or is_proved(objective, sample, theta, p):
             return theta + p, guide.solve
         else:
@@ -79,7 +81,7 @@ def is_suspect(guide: Guide, theta: Vector) -> bool:
         return guide.bought > 40
     if len(sizes) > 4 and min(sizes[-5:]) > 0.3 and guide.pairs:
         step, change = guide.pairs[-1]
-        if step @ change < 1e-4 * objective.counts.sum() / objective.design.n:
+        if step @ change < 1e-4 * objective.total / objective.design.n:
             return True
     if sizes and sizes[-1] > 1 and objective.loss(theta) < 0.02 * objective.null_loss:
         return True

@@ -53,8 +53,8 @@ class Guide:
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
         sizes = [*self.sizes[-3:], size]
-        if self.is_newton():  # its steps shrink ever faster, if each has a Hessian of its own
-            return rate(sizes) * (2 if self.age else 1)
+        if self.is_newton():  # with a Hessian of its own, a short step of δ leaves δ²/2 at most
+            return 2 * rate(sizes) if self.age else size / 2
         # Others shrink unevenly, so wait for two rates, and trust the slowest of the last three.
         rho = max(rate(sizes[:end]) for end in range(2, len(sizes) + 1)) if len(sizes) > 2 else 1
         return rho / max(1 - rho, 0.1)  # ρ + ρ² + …

@@ -78,7 +78,7 @@ def infer(solution: Solution) -> Inference:
     return Inference(
         std_err=contrasts[0] if K == 2 else lengths(F - F.mean(axis=1, keepdims=True)),
         contrast_std_err=contrasts,
-        n=float(objective.counts.sum()),
+        n=objective.total,
         parameters=len(H),
         deviance=2 * float(loss),
         null_deviance=2 * objective.null_loss,

@@ -7,7 +7,7 @@ from operator import iadd
 import numpy as np
 
 from logitlab.fitting.design import Copied, Design, Indices, Mask, spread_out
-from logitlab.fitting.families import Binary, Softmax, class_grams, gram
+from logitlab.fitting.families import Binary, Softmax, class_grams, gram, squared
 from logitlab.models import penalties
 from logitlab.shapes import Matrix, Vector
 
@@ -24,6 +24,11 @@ class Objective:
         self.design, self.y, self.K, self.weights, self.l2 = design, y, K, weights, l2
         self.family = Binary(y) if K == 2 else Softmax(y)
         self.shape = (design.d,) if K == 2 else (design.d, K)
+        self.counts = np.zeros(K)  # the weight of each class
+        for part in design.slices:
+            self.counts += np.bincount(y[part], None if weights is None else weights[part], K)
+        self.total = float(design.n if weights is None else self.counts.sum())
+        self.shares = self.counts / self.total
         self.thinning = 1.0  # in a sample, the most rows that any one row stands for
         self._theta, self._has_loss = b"", False
         self._kept: dict[int, Matrix] = {}
@@ -100,7 +105,7 @@ class Objective:
         """ZᵀZ, with each row counted by its weight, shape (d, d)."""
         blocks, weights = self.design.copies(), self.weights
         return reduce(
-            iadd, (Z.T @ Z if weights is None else gram(Z, weights[part]) for part, Z in blocks)
+            iadd, (squared(Z) if weights is None else gram(Z, weights[part]) for part, Z in blocks)
         )
 
     @cached_property
@@ -108,9 +113,11 @@ class Objective:
         """ZᵀY: the weighted sum of each class's rows, shape (d, K)."""
         sums = np.zeros((self.design.d, self.K))
         for part, Z in self.design.blocks():
-            weights = 1.0 if self.weights is None else self.weights[part]
-            Y = np.equal.outer(np.arange(self.K), self.y[part]) * weights
-            sums += Z.transposed_times(Y.T)
+            for k in range(self.K):
+                member = (self.y[part] == k).astype(float)
+                if self.weights is not None:
+                    member *= self.weights[part]
+                sums[:, k] += Z.transposed_times(member)
         return sums
 
     @cached_property
@@ -121,15 +128,6 @@ class Objective:
         T = np.sqrt(self.l2) * self.design.unscaled(np.eye(self.design.d))[1:]
         return T.T @ T
 
-    @cached_property
-    def counts(self) -> Vector:
-        """The total weight of each class, shape (K,)."""
-        counts = np.zeros(self.K)
-        for part in self.design.slices:
-            weights = None if self.weights is None else self.weights[part]
-            counts += np.bincount(self.y[part], weights, self.K)
-        return counts
-
     def start(self) -> Vector:
         """The best θ that ignores the features: its intercepts give each class its share."""
         W, logs = np.zeros(self.shape), np.log(self.counts)
@@ -139,7 +137,7 @@ class Objective:
     @cached_property
     def null_loss(self) -> float:
         """L at that start, with no pass over the rows."""
-        return float(self.counts @ np.log(self.counts.sum() / self.counts))
+        return -float(self.counts @ np.log(self.shares))
 
     def largest_change(self, step: Vector) -> float:
         """The most that this step in θ moves any row's log-odds. It has no units."""

@@ -1,7 +1,6 @@
 """What the user asked us to fit, checked once however many fits are made of it."""
 
-from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,8 +11,7 @@ from logitlab.fitting.objective import Objective
 from logitlab.shapes import Matrix
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """The objective, the user's names for its columns and classes, and the fingerprint of X."""
 
     objective: Objective
@@ -39,4 +37,5 @@ def checked(
     with np.errstate(all="ignore"):
         design = Design.centred(table, rows)
         fingerprint = inference.checked_fingerprint(design, names)
-    return Problem(Objective(design, codes, len(classes), weights, l2), names, classes, fingerprint)
+        objective = Objective(design, codes, len(classes), weights, l2)
+    return Problem(objective, names, classes, fingerprint)

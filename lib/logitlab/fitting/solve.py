@@ -1,6 +1,6 @@
 """Choose the route from checked data to fitted weights."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,8 +14,7 @@ from logitlab.fitting.separation import Separation, find_separation
 from logitlab.shapes import Matrix, Vector
 
 
-@dataclass(frozen=True)
-class Solution:
+class Solution(NamedTuple):
     """θ in the coordinates of its objective, and W, the same weights on [1, X − centre]."""
 
     objective: Objective
@@ -43,7 +42,7 @@ def solve(objective: Objective, l1: float, start: Vector | None = None) -> Solut
             return solution
 
     columns = examine(design, largest_first=l2 > 0)
-    objective = objective.on(columns.coordinates(l2 * design.n / float(objective.counts.sum())))
+    objective = objective.on(columns.coordinates(l2 * design.n / objective.total))
     theta = fit_fast(objective) if columns.were_the_trouble else None
     if theta is None:
         if not l2 and (separation := find_separation(columns, objective.y, objective.K)):

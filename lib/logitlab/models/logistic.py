@@ -20,7 +20,7 @@ def logit(mu: Vector) -> Vector:
 
 def capped_odds(s: Vector) -> Vector:
     """eˢ, but never above e⁴⁰, where float64 can no longer tell it from 1 + eˢ (chapter 12)."""
-    return np.exp(np.minimum(s, 40))
+    return np.exp(np.minimum(s, 40.0))
 
 
 def softplus(s: Vector, odds: Vector | None = None) -> Vector:
