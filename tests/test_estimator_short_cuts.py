@@ -9,7 +9,10 @@ from numpy.testing import assert_allclose
 from logitlab import CollinearityWarning, LogisticRegression, SeparationError, l1_path
 from logitlab.fitting import discriminant, fast, separation
 from logitlab.fitting.design import Design
+from logitlab.fitting.families import gram
+from logitlab.fitting.inverse import inverse
 from logitlab.fitting.objective import Objective
+from logitlab.models import softmax
 
 pytestmark = pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
 
@@ -28,6 +31,61 @@ def assert_agrees_with_scikit_learn(X, y, l2):
     theirs.fit(X, y)
     assert_allclose(ours.predict_proba(X), theirs.predict_proba(X), rtol=0, atol=1e-6)
     assert_allclose(ours.coef_, theirs.coef_, rtol=0, atol=1e-5)
+
+
+def passes(X, y, l2=0.0):
+    with patch.object(Design, "blocks", autospec=True, side_effect=Design.blocks) as blocks:
+        LogisticRegression(l2).fit(X, y)
+    return sum(call.args[0].n for call in blocks.call_args_list) / len(X)
+
+
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("shape", [(50, 0), (50, 3), (1994, 20), (2000, 20), (9001, 41), (900, 70)])
+def test_a_gram_matrix_is_the_same_however_its_rows_are_cut_up(shape, order):
+    rng = np.random.default_rng(0)
+    Z, m = np.asarray(rng.normal(size=shape), order=order), rng.random(shape[0])
+    assert_allclose(gram(Z, m), np.einsum("i,ij,ik", m, Z, Z), rtol=0, atol=1e-9)
+
+
+@pytest.mark.parametrize("d", [4, 99, 100, 211])
+def test_an_inverse_is_right_in_any_units_and_refuses_dependent_columns(d):
+    X, _, rng = uncorrelated(2 * d, d)
+    p, units = rng.normal(size=d), 10 ** rng.uniform(-8, 8, d)
+    H = (X * units).T @ (X * units)
+    assert_allclose(inverse(H)(H @ (p / units)) * units, p, rtol=0, atol=1e-8)
+    # Each column is only roughly like those before it, and yet the last is made from them.
+    X[:, 1] = X[:, 0] + 1e-3 * X[:, 1]
+    X[:, 2] = (X[:, 1] - X[:, 0]) * 1e3 + 1e-3 * X[:, 2]
+    X[:, -1] = (X[:, 2] - (X[:, 1] - X[:, 0]) * 1e3) * 1e3
+    with pytest.raises(np.linalg.LinAlgError):
+        inverse(X.T @ X)
+
+
+def test_small_fits_that_reuse_a_hessian_do_not_stop_early():
+    """One reused step can shrink far more than the next would."""
+    for seed in range(150):
+        X, y, _ = uncorrelated(400, 4, K=4, signal=0.3, seed=seed)
+        P = LogisticRegression().fit(X, y).predict_proba(X)
+        Z = np.c_[np.ones(len(X)), X]
+        W = np.linalg.lstsq(Z, np.log(P), rcond=None)[0]
+        g = softmax.gradient(W, Z, softmax.one_hot(y, 4)).ravel()
+        p = np.linalg.lstsq(softmax.hessian(W, Z), g, rcond=1e-10)[0].reshape(W.shape)
+        assert_allclose(P, softmax.softmax(Z @ (W - p)), rtol=0, atol=5e-7)
+
+
+def test_flattening_the_diagonal_along_the_weights_saves_passes():
+    X, y, _ = uncorrelated(8000, 100, signal=2.5)
+    with patch.object(fast, "flattened", lambda solve, *_: solve):
+        without = passes(X, y)
+    assert passes(X, y) < without - 1
+
+
+@pytest.mark.parametrize(("d", "gap"), [(10, 30), (10, 1e4), (150, 1e4)])
+def test_classes_far_apart_do_not_start_where_there_is_no_curvature(d, gap):
+    X, y, _ = uncorrelated(1400, d)
+    X[:, 0] += gap * y
+    assert passes(X, y, l2=1.0) < 60
+    assert_agrees_with_scikit_learn(X, y, l2=1.0)
 
 
 @pytest.mark.parametrize("K", [2, 3])

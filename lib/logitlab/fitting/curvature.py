@@ -10,32 +10,20 @@ from collections.abc import Callable
 import numpy as np
 
 from logitlab.fitting.design import Mask
+from logitlab.fitting.inverse import Solver, inverse
 from logitlab.fitting.objective import Objective
 from logitlab.shapes import Matrix, Vector
 
-Solver = Callable[[Vector], Vector]  # g ↦ H⁻¹g
 Measure = Callable[[Objective, Vector], Solver]
 
-MAX_INFLATION = 1e8  # beyond this, H⁻¹ has lost half of its sixteen digits
 CHEAP = 8  # an exact Hessian at the start saves about this many passes
-
-
-def inverse(H: Matrix) -> Matrix:
-    """H⁻¹, to use on many gradients. Raises LinAlgError unless it can be trusted.
-
-    Hⱼⱼ(H⁻¹)ⱼⱼ is 1 if column j is unlike the others, and infinite if they add up to it.
-    """
-    B = np.linalg.inv(H)
-    if not np.vdot(H.diagonal(0, -2, -1), abs(B.diagonal(0, -2, -1))) < MAX_INFLATION:
-        raise np.linalg.LinAlgError("the columns are nearly dependent")
-    return B
 
 
 def free_entries(objective: Objective) -> Mask | None:
     """Which entries of θ to solve for. None means all."""
     if objective.K == 2:
         return None
-    return np.tile(np.arange(objective.K) != objective.counts.argmax(), objective.design.d)
+    return np.arange(objective.design.d * objective.K) % objective.K != objective.counts.argmax()
 
 
 def free_hessian(objective: Objective, theta: Vector) -> Matrix:
@@ -62,19 +50,19 @@ def for_all_classes(objective: Objective, solve: Solver) -> Solver:
 
 def exact(objective: Objective, theta: Vector) -> Solver:
     """g ↦ H⁻¹g. Raises LinAlgError if rounding, in H or in g, could hide a long step."""
-    design, B = objective.design, inverse(free_hessian(objective, theta))
+    design, H, sizes = objective.design, free_hessian(objective, theta), None
     if design.in_place and not objective.l2:
         # `Uncopied` rounds at the size of a column's centre, however little curvature it has left.
-        flatness = B.diagonal().reshape(design.d, -1)[1:].max(axis=1) * objective.total
-        if (flatness * design.centre**2 > 1e12).any():
-            raise np.linalg.LinAlgError("a column's gradient may be lost in rounding")
-    return for_all_classes(objective, B.dot)
+        offsets = np.repeat(np.append(0, design.centre), objective.K - 1)
+        sizes = np.maximum(H.diagonal(), 1e-4 * objective.total * offsets**2)
+    return for_all_classes(objective, inverse(H, sizes))
 
 
 def class_by_class(objective: Objective, theta: Vector) -> Solver:
     """Roughly g ↦ H⁻¹g for softmax, from K small Hessians in place of one K times as wide."""
-    B = inverse(objective.class_hessians(theta) + objective.ridge)
-    return lambda g: sum_to_zero((B @ g.reshape(objective.shape).T[:, :, None])[:, :, 0].T)
+    solvers = [inverse(H + objective.ridge) for H in objective.class_hessians(theta)]
+    K = objective.K  # class k owns every Kth entry of g
+    return lambda g: sum_to_zero(np.transpose([solvers[k](g[k::K]) for k in range(K)]))
 
 
 def cheapest(objective: Objective, steps_so_far: float = 0) -> tuple[Measure, float]:
@@ -95,10 +83,15 @@ def cheapest(objective: Objective, steps_so_far: float = 0) -> tuple[Measure, fl
     return exact, whole
 
 
+def finest(objective: Objective) -> tuple[Measure, float]:
+    """The most exact measure that there is room for, and its price."""
+    return cheapest(objective, steps_so_far=np.inf)
+
+
 def _cost(n: int, d: int) -> float:
     """Weight n rows, multiply them into a d × d matrix, and invert it. BLAS is quick at n d²."""
     return 3 * n * d + n * d**2 / 25 + d**3 / 8 + 30 * d**2 + 50_000
 
 
 def sum_to_zero(W: Matrix) -> Vector:
-    return (W - W.mean(axis=1, keepdims=True)).ravel()
+    return (W - W.sum(axis=1, keepdims=True) / W.shape[1]).ravel()

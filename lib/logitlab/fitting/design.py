@@ -17,6 +17,7 @@ Indices: TypeAlias = NDArray[np.integer[Any]]
 Mask: TypeAlias = NDArray[np.bool_]
 
 BLOCK = 2**19  # this many numbers, 4 MB, stay in the processor's cache between two uses
+MANY = 80  # a table with more columns than this counts as wide
 
 
 def spread_out(n: int, count: int) -> Indices:

@@ -9,9 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from logitlab.fitting import curvature
-from logitlab.fitting.curvature import Solver
 from logitlab.fitting.design import spread_out
+from logitlab.fitting.inverse import Solver, inverse
 from logitlab.fitting.objective import Objective
+from logitlab.models import logistic
 from logitlab.shapes import Matrix, Vector
 
 Regress = Callable[[Matrix], Matrix]  # A ↦ G⁻¹A, for A of shape (d,) or (d, K)
@@ -27,10 +28,11 @@ def discriminant(objective: Objective, regress: Regress) -> tuple[Vector, Solver
     A = sums - sums.sum(axis=1, keepdims=True) * share
     W = regress(A) / share
     mean_scores = (A * W).sum(axis=0) / objective.counts  # of each class's rows, for that class
-    left = 1 - float(mean_scores.dot(share)) / (K - 1)  # 1 − R²
+    # 1 − R², but never so small that every row is sure of its class and no curvature is left.
+    left = max(1 - float(mean_scores.dot(share)) / (K - 1), 0.2)
     W[0] += np.log(share) * left - mean_scores / 2  # pivot midway between the classes
     theta = (W[:, 1] - W[:, 0] if K == 2 else curvature.sum_to_zero(W)) / left
-    if not (left > 0 and objective.loss(theta) < objective.null_loss):
+    if not objective.loss(theta) < objective.null_loss:
         theta, left = objective.start(), 1
     if K == 2:
         m = share[0] * share[1] * left
@@ -38,12 +40,30 @@ def discriminant(objective: Objective, regress: Regress) -> tuple[Vector, Solver
     return theta, lambda g: curvature.sum_to_zero(regress(g.reshape(-1, K)) / (share * left))
 
 
+def flattened(solve: Solver, sample: Objective, theta: Vector) -> Solver:
+    """Correct mG along θ, where it is furthest out, since rows with large scores have small m.
+
+    The curvature that way is Σ mᵢsᵢ², and mG takes it for m Σ sᵢ².
+    """
+    if sample.K > 2:
+        return solve
+    s = np.concatenate([Z.times(theta) for _, Z in sample.design.blocks()])
+    m = logistic.variance(s)
+    true, mean_m, mean_square = np.average([m * s**2, m, s**2], axis=1, weights=sample.weights)
+    if not true > 1e-3:  # the scores are all near zero, or all too far from it to tell
+        return solve
+    w = sample.design.unscaled(theta)[1:]
+    n, penalty = sample.total, sample.l2 * w @ w
+    extra = 1 / (n * true + penalty) - 1 / (n * mean_m * mean_square + penalty)
+    return lambda g: solve(g) + extra * (theta @ g) * theta
+
+
 def by_gram(objective: Objective) -> Regress:
     """A ↦ G⁻¹A, from all the rows."""
     G = objective.gram()
     if objective.l2:
         G += objective.ridge / _typical_variance(objective)
-    return curvature.inverse(G).dot
+    return inverse(G)
 
 
 def by_diagonal(objective: Objective) -> Regress | None:

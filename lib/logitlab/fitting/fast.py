@@ -15,9 +15,10 @@ from contextlib import suppress
 import numpy as np
 
 from logitlab.fitting import curvature, sampling
-from logitlab.fitting.curvature import Solver
-from logitlab.fitting.discriminant import by_diagonal, by_gram, discriminant
+from logitlab.fitting.design import MANY
+from logitlab.fitting.discriminant import by_diagonal, by_gram, discriminant, flattened
 from logitlab.fitting.guide import Guide
+from logitlab.fitting.inverse import Solver
 from logitlab.fitting.objective import Objective
 from logitlab.optimize.line_search import backtrack
 from logitlab.shapes import Loss, Vector
@@ -91,23 +92,26 @@ def is_suspect(guide: Guide, theta: Vector) -> bool:
 def first_guess(objective: Objective) -> tuple[Objective, Vector, Solver | None]:
     """Some rows to stand in for all, a θ to start from, and the curvature there if it is dear."""
     design = objective.design
+    solve: Solver | None
     # Uncorrelated columns need no Hessian. That is worth a look if there are many, and if a
     # sample would be too short to measure them well.
-    if design.d > 80 and 10 < design.n / design.d < 500 and (regress := by_diagonal(objective)):
-        return sampling.few(objective), *discriminant(objective, regress)
+    if design.d > MANY and 10 < design.n / design.d < 500 and (regress := by_diagonal(objective)):
+        sample = sampling.few(objective)
+        theta, solve = discriminant(objective, regress)
+        return sample, theta, flattened(solve, sample, theta)
     sample = sampling.tenth(objective)
     if sample is not objective:
         with suppress(*GIVING_UP):  # a sample can be separated, or dependent, when the whole is not
             theta, solve = descend(sample, ROUGH)
-            for measure, price in curvature.cheapest(sample, np.inf), curvature.cheapest(sample):
+            for measure, price in curvature.finest(sample), curvature.cheapest(sample):
                 if price * sample.design.n < 2 * design.n:  # the best that costs under two passes
                     solve = measure(sample, theta)
                     break
             if objective.loss(theta) < 1.5 * objective.null_loss:
                 return sample, theta, solve
     theta, solve = discriminant(objective, by_gram(objective))
-    is_dear = curvature.cheapest(objective, np.inf)[1] > curvature.CHEAP
-    return sample, theta, solve if is_dear else None
+    is_dear = curvature.finest(objective)[1] > curvature.CHEAP
+    return sample, theta, flattened(solve, sample, theta) if is_dear else None
 
 
 def is_proved(objective: Objective, sample: Objective, theta: Vector, p: Vector) -> bool:

@@ -3,7 +3,8 @@
 import numpy as np
 
 from logitlab.fitting import curvature
-from logitlab.fitting.curvature import Solver
+from logitlab.fitting.design import MANY
+from logitlab.fitting.inverse import Solver
 from logitlab.fitting.objective import Objective
 from logitlab.optimize.quasi_newton import curves_up, two_loop
 from logitlab.shapes import Vector
@@ -52,11 +53,13 @@ class Guide:
 
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
-        sizes = [*self.sizes[-3:], size]
-        if self.is_newton():  # with a Hessian of its own, a short step of δ leaves δ²/2 at most
-            return 2 * rate(sizes) if self.age else size / 2
+        if self.is_newton():  # a score that moves by δ changes its m by a fraction δ at most
+            return (self.drift + size) / 2
         # Others shrink unevenly, so wait for two rates, and trust the slowest of the last three.
+        sizes = [*self.sizes[-3:], size]
         rho = max(rate(sizes[:end]) for end in range(2, len(sizes) + 1)) if len(sizes) > 2 else 1
+        if self.objective.design.d > MANY:  # one slow direction can hide among so many quick ones
+            rho = max(rho, 0.1)
         return rho / max(1 - rho, 0.1)  # ρ + ρ² + …
 
 
