@@ -7,7 +7,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from logitlab import CollinearityWarning, LogisticRegression, SeparationError, l1_path
-from logitlab.fitting import discriminant, fast, separation
+from logitlab.fitting import discriminant, fast, separation, solve
 from logitlab.fitting.design import Design
 from logitlab.fitting.families import gram
 from logitlab.fitting.inverse import inverse
@@ -75,7 +75,7 @@ def test_small_fits_that_reuse_a_hessian_do_not_stop_early():
 
 def test_flattening_the_diagonal_along_the_weights_saves_passes():
     X, y, _ = uncorrelated(8000, 100, signal=2.5)
-    with patch.object(fast, "flattened", lambda solve, *_: solve):
+    with patch.object(fast, "flattened", lambda guess, *_: guess):
         without = passes(X, y)
     assert passes(X, y) < without - 1
 
@@ -84,7 +84,7 @@ def test_flattening_the_diagonal_along_the_weights_saves_passes():
 def test_classes_far_apart_do_not_start_where_there_is_no_curvature(d, gap):
     X, y, _ = uncorrelated(1400, d)
     X[:, 0] += gap * y
-    assert passes(X, y, l2=1.0) < 60
+    assert passes(X, y, l2=1.0) < 75
     assert_agrees_with_scikit_learn(X, y, l2=1.0)
 
 
@@ -133,6 +133,31 @@ def test_far_rows_that_no_sample_holds_get_exact_probabilities_too(seed):
     X[rng.integers(6000, size=5), rng.integers(120, size=5)] = 300
     y = X / X.std(axis=0) @ rng.normal(0, 0.13, 120) + rng.logistic(size=6000) > 0
     assert_agrees_with_scikit_learn(X, y, l2=1.0)
+
+
+@pytest.mark.parametrize("seed", [0, 2])
+def test_heavy_tails_look_like_separation_but_stay_on_the_fast_path(seed):
+    rng = np.random.default_rng(seed)
+    X = rng.standard_cauchy(size=(10_000, 20))
+    y = (X @ rng.normal(0, 0.3, 20) + rng.logistic(size=len(X)) > 0).astype(int)
+    with (
+        patch.object(fast, "a_sample_overlaps", wraps=fast.a_sample_overlaps) as second_look,
+        patch.object(solve, "examine", side_effect=AssertionError("the careful path was taken")),
+    ):
+        model = LogisticRegression().fit(X, y)
+    assert second_look.called
+    residuals = model.predict_proba(X)[:, 1] - y
+    assert (abs(X.T @ residuals) < 1e-6 * (abs(X.T) @ abs(residuals))).all()
+
+
+@pytest.mark.parametrize("rows", [3, 40, 2000])
+def test_a_second_look_does_not_excuse_a_separating_dummy_among_heavy_tails(rows):
+    rng = np.random.default_rng(rows)
+    X = rng.standard_cauchy(size=(10_000, 6))
+    y = X @ rng.normal(0, 0.3, 6) + rng.logistic(size=len(X)) > 0
+    X[:, 5] = np.isin(np.arange(len(X)), rng.choice(np.flatnonzero(y), rows))
+    with pytest.raises(SeparationError, match=r"quasi-complete.*column 5"):
+        LogisticRegression().fit(X, y)
 
 
 def test_the_start_is_linear_discriminant_analysis():

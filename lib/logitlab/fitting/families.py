@@ -22,8 +22,10 @@ def gram(Z: Matrix, m: Vector) -> Matrix:
 
 
 def squared(A: Matrix) -> Matrix:
-    """AᵀA. If A is narrow, we add it up over runs of rows too short for BLAS to share among
-    threads, which would spend longer waiting for each other than multiplying.
+    """AᵀA, shape (d, d).
+
+    If d is small, BLAS's threads spend longer waiting for each other than multiplying.
+    So we add it up over runs of rows that are too short for BLAS to share out.
     """
     n, d = A.shape
     run = 400_000 // (d * d + 1)

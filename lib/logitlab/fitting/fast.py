@@ -11,10 +11,12 @@ On anything unusual the path gives up, and leaves the problem to the careful one
 """
 
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
 from logitlab.fitting import curvature, sampling
+from logitlab.fitting.columns import scaled
 from logitlab.fitting.design import MANY
 from logitlab.fitting.discriminant import by_diagonal, by_gram, discriminant, flattened
 from logitlab.fitting.guide import Guide
@@ -40,8 +42,12 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver | None]:
     """Step until no log-odds is out by more than tol. Return θ and the last g ↦ H⁻¹g."""
     sample, theta, solve = first_guess(objective)
     guide = Guide(objective, solve, tol)
-    g = objective.gradient(theta)
-    while not is_suspect(guide, theta):
+    g, has_minimum = objective.gradient(theta), objective.l2 > 0
+    while guide.bought <= 40:
+        if not has_minimum and is_suspect(guide, theta):
+            has_minimum = a_sample_overlaps(objective)
+            if not has_minimum:
+                break
         p = guide.propose(theta, g)
         ruler = objective if guide.is_witness() else sample
         size = ruler.largest_change(p)
@@ -49,17 +55,23 @@ def descend(objective: Objective, tol: float) -> tuple[Vector, Solver | None]:
         if size * rest < tol and ruler is not objective:
             size = objective.largest_change(p)  # a sample can miss the row that moves the most
         if not size * rest < tol:
-            if not (size < 1 and guide.is_newton()):  # which could not overshoot
-                loss = objective.loss if size > 1 else trapezium(objective, theta, g)
-                p = backtrack(loss, theta, p, g) * p
-            theta = theta + p
-            g, old_g = objective.gradient(theta, with_loss=False), g
-            guide.learn(p, g - old_g, size)
+            eta = how_far(guide, theta, p, g, size)
+            step = eta * p
+            theta, g, old_g = theta + step, objective.gradient(theta + step, with_loss=False), g
+            guide.learn(step, g - old_g, size, eta)
         elif tol == ROUGH or guide.is_witness() or is_proved(objective, sample, theta, p):
             return theta + p, guide.solve
         else:
             guide.solve = None  # it has missed something, so buy a Hessian of all the rows
     raise FloatingPointError("the steps are not settling")
+
+
+def how_far(guide: Guide, theta: Vector, p: Vector, g: Vector, size: float) -> float:
+    """The step size η. The less that p moves the log-odds, the less checking it needs."""
+    if size < 1 and guide.is_newton():
+        return 1.0  # the curvature cannot change enough on the way to send L up
+    loss = guide.objective.loss if size > 1 else trapezium(guide.objective, theta, g)
+    return backtrack(loss, theta, p, g)
 
 
 def trapezium(objective: Objective, theta: Vector, g: Vector) -> Loss:
@@ -78,8 +90,6 @@ def is_suspect(guide: Guide, theta: Vector) -> bool:
     that gain next to nothing, or that go on when the fit is nearly perfect.
     """
     objective, sizes = guide.objective, guide.sizes
-    if objective.l2:
-        return guide.bought > 40
     if len(sizes) > 4 and min(sizes[-5:]) > 0.3 and guide.pairs:
         step, change = guide.pairs[-1]
         if step @ change < 1e-4 * objective.total / objective.design.n:
@@ -87,6 +97,16 @@ def is_suspect(guide: Guide, theta: Vector) -> bool:
     if sizes and sizes[-1] > 1 and objective.loss(theta) < 0.02 * objective.null_loss:
         return True
     return guide.bought > 15
+
+
+def a_sample_overlaps(objective: Objective) -> bool:
+    """Far rows make long steps too. But if a few rows have one minimum, so has the table."""
+    sample = sampling.draw(objective, max(10 * objective.design.d * (objective.K - 1), 400))
+    if sample is objective:
+        return False
+    # A row's length has no bearing on separation, so bring the far ones in.
+    level = replace(scaled(sample.design), unit_rows=True)
+    return fit_fast(sample.on(level)) is not None
 
 
 def first_guess(objective: Objective) -> tuple[Objective, Vector, Solver | None]:

@@ -1,5 +1,7 @@
 """Which way to step, from a Hessian of some age and the steps taken since (chapter 12)."""
 
+import math
+
 import numpy as np
 
 from logitlab.fitting import curvature
@@ -19,7 +21,7 @@ class Guide:
         self.objective, self.solve, self.tol = objective, solve, tol
         self.pairs: list[tuple[Vector, Vector]] = []
         self.sizes: list[float] = []  # the most that each step has moved a log-odds
-        self.bought, self.age = 0, 0  # how many Hessians, and how many steps since the last
+        self.bought, self.age = 0, 0.0  # how many Hessians, and how many passes since the last
         self.is_exact = False  # the last was a whole Hessian, and not softmax blocks
         self.drift = np.inf  # how far the log-odds have moved since it
 
@@ -36,10 +38,11 @@ class Guide:
             return -self.solve(g)
         return -two_loop(g, self.pairs, rescaled(self.solve, self.pairs))
 
-    def learn(self, step: Vector, change: Vector, size: float) -> None:
-        """Note a step, the change that it made in the gradient, and its proposal's size."""
+    def learn(self, step: Vector, change: Vector, size: float, eta: float) -> None:
+        """Note a step, the change that it made in the gradient, and its proposal's size and η."""
         self.sizes.append(size)
-        self.age, self.drift = self.age + 1, self.drift + size
+        self.age += 1 - math.log2(eta)  # each halving took a pass of its own
+        self.drift += size
         if curves_up(step, change):
             self.pairs = [*self.pairs, (step, change)][-MEMORY:]
 

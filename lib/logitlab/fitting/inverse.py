@@ -12,9 +12,10 @@ MAX_INFLATION = 1e8  # beyond this, H⁻¹ has lost half of its sixteen digits
 
 
 def inverse(H: Matrix, sizes: Vector | None = None) -> Solver:
-    """g ↦ H⁻¹g, or LinAlgError. `sizes` stands in for Hⱼⱼ if column j was rounded more coarsely.
+    """g ↦ H⁻¹g, for H of shape (d, d). Raises LinAlgError unless it can be trusted.
 
     Hⱼⱼ(H⁻¹)ⱼⱼ is 1 if column j is unlike the others, and infinite if they add up to it.
+    If column j was rounded as though Hⱼⱼ were larger, then `sizes` says how large.
     """
     solve, diagonal = _plainly(H) if len(H) < 100 else _by_cholesky(H)
     if not (H.diagonal() if sizes is None else sizes).dot(diagonal) < MAX_INFLATION:
