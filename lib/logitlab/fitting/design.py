@@ -121,7 +121,8 @@ class Design:
         X = self.raw(part)
         Z = np.empty((len(X), X.shape[1] + 1), order="F")
         Z[:, 0], features = 1.0, Z[:, 1:]
-        features[:] = X
+        for start in range(0, len(X), 512):  # rows turn into columns quickest a few at a time
+            features[start : start + 512] = X[start : start + 512]
         features -= self.centre
         if self.scale is not None:
             features /= self.scale

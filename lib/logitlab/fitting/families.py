@@ -30,7 +30,7 @@ def squared(A: Matrix) -> Matrix:
     n, d = A.shape
     run = 400_000 // (d * d + 1)
     if not 128 < run < n:
-        return A.T @ A
+        return A.T.dot(A)
     rest, runs = A[: n % run], A[n % run :].reshape(n // run, run, d)
     return rest.T @ rest + (runs.swapaxes(1, 2) @ runs).sum(axis=0)
 

@@ -201,10 +201,11 @@ def labels(y: NDArray[Any], rows: Indices | None) -> tuple[NDArray[Any], Indices
 def _encode(y: NDArray[Any]) -> tuple[NDArray[Any], Indices]:
     """Like np.unique, but with no sorting when there are just two values."""
     other = y != y[0]
-    pair = np.sort(y[[0, other.argmax()]])
-    upper = y == pair[1]
-    if pair[0] < pair[1] and np.count_nonzero(upper | (y == pair[0])) == len(y):
-        return pair, upper.view(np.int8)
+    i = other.argmax()
+    if np.count_nonzero(y == y[i]) == np.count_nonzero(other) > 0:
+        if y[0] < y[i]:
+            return y.take([0, i]), other.view(np.int8)
+        return y.take([i, 0]), (~other).view(np.int8)
     classes = np.unique(y)
     return classes, np.searchsorted(classes, y)
 

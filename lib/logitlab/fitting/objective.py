@@ -24,10 +24,11 @@ class Objective:
         self.design, self.y, self.K, self.weights, self.l2 = design, y, K, weights, l2
         self.family = Binary(y) if K == 2 else Softmax(y)
         self.shape = (design.d,) if K == 2 else (design.d, K)
-        self.counts = np.zeros(K)  # the weight of each class
-        for part in design.slices:
-            self.counts += np.bincount(y[part], None if weights is None else weights[part], K)
-        self.total = float(design.n if weights is None else self.counts.sum())
+        if weights is None:
+            counts = [float(np.count_nonzero(y == k)) for k in range(K)]
+        else:
+            counts = np.bincount(y, weights, K).tolist()
+        self.counts, self.total = np.array(counts), sum(counts)  # each class's weight, and all
         self.shares = self.counts / self.total
         self.thinning = 1.0  # in a sample, the most rows that any one row stands for
         self._theta, self._has_loss = b"", False
