@@ -12,7 +12,7 @@ from logitlab.fitting.design import Design
 from logitlab.fitting.families import gram
 from logitlab.fitting.inverse import inverse
 from logitlab.fitting.objective import Objective
-from logitlab.models import softmax
+from logitlab.models import logistic, softmax
 
 pytestmark = pytest.mark.filterwarnings("ignore:'C' was deprecated:FutureWarning")
 
@@ -71,6 +71,16 @@ def test_small_fits_that_reuse_a_hessian_do_not_stop_early():
         g = softmax.gradient(W, Z, softmax.one_hot(y, 4)).ravel()
         p = np.linalg.lstsq(softmax.hessian(W, Z), g, rcond=1e-10)[0].reshape(W.shape)
         assert_allclose(P, softmax.softmax(Z @ (W - p)), rtol=0, atol=5e-7)
+
+
+def test_the_intercept_of_a_fit_to_calendar_years_is_right_to_five_decimals():
+    for seed in range(300):
+        X, y, _ = uncorrelated(150, 1, seed=seed)
+        model = LogisticRegression().fit(2000 + 10 * X, y)
+        Z, w = np.c_[np.ones(len(X)), X], np.zeros(2)
+        for _ in range(12):
+            w -= np.linalg.solve(logistic.hessian(w, Z), logistic.gradient(w, Z, y))
+        assert_allclose(model.intercept_, w[0] - 200 * w[1], rtol=0, atol=1e-5)
 
 
 def test_flattening_the_diagonal_along_the_weights_saves_passes():

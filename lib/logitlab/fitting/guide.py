@@ -56,8 +56,10 @@ class Guide:
 
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
-        if self.is_newton():  # a score that moves by δ changes its m by a fraction δ at most
-            return (self.drift + size) / 2
+        if self.is_newton():
+            # Each m has been out by about drift + size/2, as a fraction. We allow more for size,
+            # because the intercept magnifies what is left if a column is far from zero.
+            return self.drift / 2 + 4 * size
         # Others shrink unevenly, so wait for two rates, and trust the slowest of the last three.
         sizes = [*self.sizes[-3:], size]
         rho = max(rate(sizes[:end]) for end in range(2, len(sizes) + 1)) if len(sizes) > 2 else 1
