@@ -12,7 +12,7 @@ from logitlab.fitting import curvature
 from logitlab.fitting.design import spread_out
 from logitlab.fitting.inverse import Solver, inverse
 from logitlab.fitting.objective import Objective
-from logitlab.models import logistic
+from logitlab.models import logistic, penalties
 from logitlab.shapes import Matrix, Vector
 
 Regress = Callable[[Matrix], Matrix]  # A ↦ G⁻¹A, for A of shape (d,) or (d, K)
@@ -52,8 +52,7 @@ def flattened(solve: Solver, sample: Objective, theta: Vector) -> Solver:
     true, mean_m, mean_square = np.average([m * s**2, m, s**2], axis=1, weights=sample.weights)
     if not true > 1e-3:  # the scores are all near zero, or all too far from it to tell
         return solve
-    w = sample.design.unscaled(theta)[1:]
-    n, penalty = sample.total, sample.l2 * w @ w
+    n, penalty = sample.total, 2 * penalties.l2_penalty(sample.design.unscaled(theta), sample.l2)
     extra = 1 / (n * true + penalty) - 1 / (n * mean_m * mean_square + penalty)
     return lambda g: solve(g) + extra * (theta @ g) * theta
 

@@ -101,7 +101,7 @@ def is_suspect(guide: Guide, theta: Vector) -> bool:
 
 def a_sample_overlaps(objective: Objective) -> bool:
     """Far rows make long steps too. But if a few rows have one minimum, so has the table."""
-    sample = sampling.draw(objective, max(10 * objective.design.d * (objective.K - 1), 400))
+    sample = sampling.few(objective, per_weight=10)  # far fewer would be separated by chance
     if sample is objective:
         return False
     # A row's length has no bearing on separation, so bring the far ones in.

@@ -57,8 +57,8 @@ class Guide:
     def still_to_come(self, size: float) -> float:
         """How much the steps after one of this size will add up to, as a multiple of it."""
         if self.is_newton():
-            # Each m has been out by about drift + size/2, as a fraction. We allow more for size,
-            # because the intercept magnifies what is left if a column is far from zero.
+            # No m is out by more than a fraction drift + size/2, and the step usually by far less.
+            # Size gets a margin, because a column far from zero magnifies the intercept's error.
             return self.drift / 2 + 4 * size
         # Others shrink unevenly, so wait for two rates, and trust the slowest of the last three.
         sizes = [*self.sizes[-3:], size]

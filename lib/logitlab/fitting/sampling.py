@@ -19,9 +19,9 @@ def tenth(objective: Objective) -> Objective:
     return draw(objective, max(min(objective.design.n // 10, 5000 * weights), 10 * weights, 4000))
 
 
-def few(objective: Objective) -> Objective:
-    """Just enough rows for a Hessian with an inverse: 1.5 for each weight, and 400 at least."""
-    return draw(objective, max(3 * objective.design.d * (objective.K - 1) // 2, 400))
+def few(objective: Objective, per_weight: float = 1.5) -> Objective:
+    """So many rows for each weight, and 400 at least. 1.5 just gives a Hessian an inverse."""
+    return draw(objective, max(int(per_weight * objective.design.d * (objective.K - 1)), 400))
 
 
 def draw(objective: Objective, size: int) -> Objective:
