@@ -24,11 +24,11 @@ from nbformat.v4 import new_code_cell
 from simulated_class import answers, write_class
 
 import logitlab
-from logitlab.course.classroom.preparing import find_set
-from logitlab.course.key import Group, Task
-from logitlab.course.notebooks import notebook_text
-from logitlab.course.problem_set import ProblemSet
-from logitlab.course.values import decode
+from logitlab.classroom.preparation import find_set
+from logitlab.course.authoring.notebooks import notebook_text
+from logitlab.course.authoring.problem_set import ProblemSet
+from logitlab.course.marking.key import Group, Task
+from logitlab.course.marking.values import decode
 
 NOTEBOOK = "ps8/08_irls.ipynb"
 

@@ -13,12 +13,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from logitlab.course.classroom.preparing import find_set
+from logitlab.classroom.preparation import find_set
+from logitlab.course.authoring.notebooks import notebook_text
+from logitlab.course.authoring.problem_set import ANSWER_BLANK, ProblemSet
 from logitlab.course.exercise import Exercise, outcomes_of, source_of
-from logitlab.course.marking import judge
-from logitlab.course.notebooks import notebook_text
-from logitlab.course.problem_set import ANSWER_BLANK, ProblemSet
-from logitlab.course.submission import Submission
+from logitlab.course.marking.submission import Submission
+from logitlab.course.tutor.review import judge
 
 WRITING = [
     "At $w = 0$ every $\\mu$ is 1/2, so the weights are all 1/4 and cancel. Then $b = 4y - 2$.",

@@ -35,9 +35,9 @@ def test_imports_point_one_way(path):
     part = path.relative_to(PACKAGE).parts[0].removesuffix(".py")
     ours = {name[1] for name in imports(path) if name[0] == "logitlab" and name[1:]} - {part}
     others = {name[0] for name in imports(path)} - {"logitlab", *sys.stdlib_module_names}
-    assert not ours & {"plots", "course"}
+    assert "plots" not in ours
     assert part == "plots" or "matplotlib" not in others
-    if part not in ("plots", "course"):
+    if part not in ("plots", "course", "classroom", "publishing", "cli"):
         assert ours <= MAY_USE[part]
         assert others <= {"numpy"}
 

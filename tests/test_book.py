@@ -8,8 +8,8 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from logitlab.course.notebooks import lecture_cells
-from logitlab.course.problem_set import ProblemSet
+from logitlab.course.authoring.notebooks import lecture_cells
+from logitlab.course.authoring.problem_set import ProblemSet
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.stem for path in ROOT.glob("lectures/*.md"))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from logitlab.course.cli import parser
+from logitlab.cli import parser
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]

@@ -13,10 +13,10 @@ from pathlib import Path
 
 import pytest
 
-from logitlab.course import init as init_module
-from logitlab.course.cli import main
-from logitlab.course.notebooks import lecture_cells, notebook_text
-from logitlab.course.problem_set import ProblemSet
+from logitlab.cli import main
+from logitlab.course.authoring import copies as init_module
+from logitlab.course.authoring.notebooks import lecture_cells, notebook_text
+from logitlab.course.authoring.problem_set import ProblemSet
 
 ROOT = Path(__file__).parents[1]
 CHAPTER, SET, KEY = (

@@ -5,9 +5,9 @@ from collections.abc import Callable
 from pathlib import Path
 
 from logitlab.course import CourseError
-from logitlab.course.key import find_key
-from logitlab.course.marking import Verdict, mark, total
-from logitlab.course.submission import read_cells
+from logitlab.course.marking.key import find_key
+from logitlab.course.marking.submission import read_cells
+from logitlab.course.tutor.review import Verdict, mark, total
 
 
 class Checker:

@@ -12,10 +12,10 @@ from typing import Any, Literal, NamedTuple
 import numpy as np
 
 from logitlab.course import CourseError
-from logitlab.course.calling import call, summarise
-from logitlab.course.key import Group, Outcome, Task
-from logitlab.course.marking import observe
-from logitlab.course.values import Code, Plain, encode
+from logitlab.course.marking.calling import call, summarise
+from logitlab.course.marking.key import Group, Outcome, Task
+from logitlab.course.marking.values import Code, Plain, encode
+from logitlab.course.tutor.review import observe
 
 __all__ = ["Code", "Exercise", "Written"]
 

@@ -14,7 +14,7 @@ import pytest
 from logitlab.course import CourseError
 
 if TYPE_CHECKING:
-    from logitlab.course.marking import Verdict
+    from logitlab.course.tutor.review import Verdict
 
 _SCORES = pytest.StashKey[dict[str, list["Verdict"]]]()
 
@@ -30,8 +30,8 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     """Claim a problem set exported as a script, or pytest would import it and run every cell."""
     if any(fnmatch(module_path.name, name) for name in parent.config.getini("python_files")):
         return None
-    from logitlab.course.key import recognise
-    from logitlab.course.submission import read_cells
+    from logitlab.course.marking.key import recognise
+    from logitlab.course.marking.submission import read_cells
 
     try:
         ours = recognise(read_cells(module_path), module_path.parent)
@@ -42,7 +42,7 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
     for name, verdicts in config.stash.get(_SCORES, {}).items():
-        from logitlab.course.marking import total
+        from logitlab.course.tutor.review import total
 
         terminalreporter.section(name)
         for verdict in verdicts:
@@ -52,8 +52,8 @@ def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> Non
 
 class ProblemSetFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from logitlab.course.key import declared_set, recognise
-        from logitlab.course.submission import read_cells
+        from logitlab.course.marking.key import declared_set, recognise
+        from logitlab.course.marking.submission import read_cells
 
         asked_for = self.session.isinitpath(self.path)
         try:
@@ -72,7 +72,7 @@ class ProblemSetFile(pytest.File):
     @cached_property
     def verdicts(self) -> dict[str, "Verdict"]:
         """The selected exercises are marked together, which takes one process and not five."""
-        from logitlab.course.marking import mark
+        from logitlab.course.tutor.review import mark
 
         names = [item.name.partition("-")[2] for item in self.session.items if item.parent is self]
         return {f"{v.number}-{v.name}": v for v in mark(self.key, self.cells, names)}

@@ -1,0 +1,131 @@
+"""Among one student's files, find the one to grade, and the written answers in it."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import mkdtemp
+
+from logitlab.classroom import Ungraded
+from logitlab.classroom.intake.archives import MAX_STUDENT_BYTES, File, unzip
+from logitlab.classroom.scheme import Scheme
+from logitlab.course import CourseError
+from logitlab.course.marking.key import Key, answered, declared_set, recognise
+from logitlab.course.marking.submission import Submission, read_cells
+from logitlab.course.tutor.review import untouched
+
+MAX_NESTING = 2
+MAX_ANSWER_CHARACTERS = 20_000
+
+
+@dataclass
+class Work:
+    name: str
+    cells: list[str]
+    written: dict[str, str]  # by number; an unanswered question is left out
+
+
+def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list[str]]:
+    """The student's work, and why any of their other files could not be read."""
+    key, found, others, damage = scheme["visible"], [], [], list[str]()
+    for file in _opened(files, scratch, damage):
+        if not file.path or "/lib/logitlab/" in f"/{file.name}":
+            continue
+        try:
+            cells = read_cells(file.path)
+            belongs = _set_of(cells, key, file, scratch)
+            if belongs == key["name"]:
+                prose = read_cells(file.path, "markdown")
+                if file.path.suffix.lower() == ".py":  # an export turns Markdown into comments
+                    prose = [re.sub(r"(?m)^# ?|^.*", "", cell) for cell in cells]
+                found.append(Work(file.name, cells, _written(prose, scheme)))
+            elif belongs:
+                others.append(f"{file.name} answers {belongs}, not {key['name']}.")
+        except (CourseError, OSError) as error:
+            damage.append(str(error).replace(file.path.name, file.name, 1))
+    if len(found) > 1 or damage or others:
+        # A blank copy is no rival, and must not earn a 0 while the real work is astray.
+        started = [work for work in found if work.written or _answers(work, key)]
+        found = _distinct(started, key) or ([] if damage or others else found[:1])
+    if len(found) == 1:
+        return found[0], damage
+    if found:
+        names = " and ".join(work.name for work in found[:5])
+        raise Ungraded("several notebooks", f"{names} give different answers. Keep only one.")
+    if damage:
+        raise Ungraded("damaged file", " ".join(damage[:5]))
+    if others:
+        raise Ungraded("wrong problem set", " ".join(others[:5]))
+    names = ", ".join([file.name for file in files if file.parts[-1]][:5]) or "nothing"
+    raise Ungraded("no notebook", f"No file answers {key['name']}. Handed in: {names}.")
+
+
+def _opened(files: list[File], scratch: Path, damage: list[str], depth: int = 0) -> Iterator[File]:
+    """The files, with each zip replaced by its contents."""
+    zips = [file for file in files if file.path and file.path.suffix.lower() == ".zip"]
+    yield from (file for file in files if file not in zips)
+    for file in zips if depth < MAX_NESTING else []:
+        assert file.path
+        # All of a student's zips share one allowance, however they are nested.
+        room = MAX_STUDENT_BYTES - sum(path.stat().st_size for path in scratch.glob("*/*"))
+        try:
+            inside = unzip(file.path, file.name, Path(mkdtemp(dir=scratch)), room)
+        except CourseError as error:
+            damage.append(str(error))
+            continue
+        renamed = [File(file.parts + parts, path) for parts, path in inside]
+        yield from _opened(renamed, scratch, damage, depth + 1)
+
+
+def _set_of(cells: list[str], key: Key, file: File, scratch: Path) -> str | None:
+    if name := declared_set(cells):
+        return name
+    if re.search(r"(^|/)notebooks/\w\w?_\w+\.ipynb$", file.name):
+        return None  # a chapter, zipped up with the rest of the course folder
+    best = max(filter(None, [key, recognise(cells, scratch)]), key=lambda k: answered(k, cells))
+    return best["name"] if answered(best, cells) else None
+
+
+def _answers(work: Work, key: Key) -> frozenset[str]:
+    """The code that would be run, without its layout. Empty for a blank copy."""
+    submission = Submission(work.cells)
+    return frozenset(
+        ast.dump(statement.node) if statement.node else statement.source
+        for task in key["tasks"]
+        if not untouched(task, submission)
+        for statement in submission.needed_by(task["name"])
+    )
+
+
+def _distinct(found: list[Work], key: Key) -> list[Work]:
+    """Copies and exports count once, and the one with the most writing stands for them."""
+    ordered = sorted(found, key=lambda work: sum(map(len, work.written.values())))
+    return list({_answers(work, key): work for work in ordered}.values())
+
+
+def _written(cells: list[str], scheme: Scheme) -> dict[str, str]:
+    """Whatever the student added between a question's heading (or prompt) and the next one."""
+    handed_out = {text for cell in scheme["handout"] for text in _paragraphs(cell)}
+    starts = {text: "" for text in handed_out if text.startswith("## ")}
+    for number, prompt in scheme["prompts"].items():
+        starts |= {text: number for text in starts if text.startswith(f"## {number} ")}
+        starts[prompt] = number
+    answers: dict[str, list[str]] = {}
+    number = ""
+    for text in (text for cell in cells for text in _paragraphs(cell)):
+        if start := next((start for start in starts if text.startswith(start)), None):
+            number, text = starts[start], text.removeprefix(start).strip()
+        if number and text and text not in handed_out:
+            answers.setdefault(number, []).append(text)
+    return {number: _abridged("\n\n".join(texts)) for number, texts in answers.items()}
+
+
+def _paragraphs(cell: str) -> list[str]:
+    return [text.strip() for text in cell.replace("\r\n", "\n").split("\n\n")]
+
+
+def _abridged(text: str) -> str:
+    if len(text) <= MAX_ANSWER_CHARACTERS:
+        return text
+    return f"{text[:MAX_ANSWER_CHARACTERS]} … (the notebook has the rest)"

@@ -1,0 +1,1 @@
+"""Running other people's code: confined, and on every core."""

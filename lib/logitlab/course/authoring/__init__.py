@@ -1,0 +1,1 @@
+"""From the book's sources to its notebooks and keys, and the proof that they mark fairly."""

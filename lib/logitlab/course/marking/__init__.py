@@ -1,0 +1,1 @@
+"""Does an answer pass? Keys, values, readings and scores, with no processes, signals or files."""

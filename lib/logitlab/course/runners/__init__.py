@@ -1,0 +1,1 @@
+"""Where an answer runs. Each runner is a function from jobs to outcomes."""

@@ -1,0 +1,1 @@
+"""From a failed answer to advice."""

@@ -1,0 +1,66 @@
+"""The proof that every problem set in the book marks fairly."""
+
+import json
+import re
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from logitlab.course.authoring.problem_set import ProblemSet
+from logitlab.course.authoring.proof import faults, task_faults
+from logitlab.course.exercise import Written, source_of
+from logitlab.course.marking.key import read_key
+
+ROOT = Path(__file__).parents[2]
+pytestmark = pytest.mark.parametrize("name", sorted(p.stem for p in ROOT.glob("solutions/*.py")))
+
+
+@cache
+def load(name):
+    return ProblemSet(ROOT / "solutions" / f"{name}.py")
+
+
+def test_right_answers_earn_everything_and_each_mistake_gets_its_own_hint(name):
+    found = list(faults(load(name), seeds=range(20)))
+    assert not found, "\n\n".join(found[:5])
+
+
+def test_the_key_that_students_hold_marks_fairly_on_this_machine(name):
+    key = read_key(ROOT / "exercises" / "keys" / f"{name}.json")
+    for task in key["tasks"]:
+        assert not list(task_faults(load(name).exercises[task["number"]], task))
+
+
+def test_the_set_is_complete(name):
+    problems = load(name)
+    exercises = problems.exercises.values()
+    assert len(exercises) >= 5
+    assert all(len(e.mistakes) >= 2 and e.alternatives for e in exercises)
+    levels = [["warm-up", "core", "challenge"].index(e.level) for e in exercises]
+    assert levels == sorted(levels)
+    assert set(levels) == {0, 1, 2}
+    assert sum(isinstance(part.item, Written) for part in problems.parts) in (1, 2)
+    assert 80 <= sum(part.item.minutes for part in problems.parts) <= 100
+    numbers = [part.number for part in problems.parts]
+    assert numbers == [f"{int(name[:2])}.{k + 1}" for k in range(len(numbers))]
+
+
+def test_hints_cite_sections_that_exist(name):
+    text = "\n".join(p.read_text(encoding="utf-8") for p in ROOT.glob("lectures/*.md"))
+    sections = set(re.findall(r"(?m)^## (\w+\.\d+) ", text))
+    for exercise in load(name).exercises.values():
+        assert {exercise.see, *(mistake.see for mistake in exercise.mistakes)} <= sections
+
+
+def test_students_get_no_solution_and_no_near_solution(name):
+    problems = load(name)
+    cells = problems.notebook_cells(solved=False)
+    handed_out = json.dumps([problems.key(), cells], ensure_ascii=False)
+    assert "**Solution" not in handed_out
+    for exercise in problems.exercises.values():
+        functions = [exercise.solution, *exercise.alternatives]
+        functions += [m.function for m in exercise.mistakes if m.function is not exercise.bug]
+        for function in functions:
+            body = source_of(function, "f").split('"""')[-1].partition("\n")[2]
+            assert json.dumps(body, ensure_ascii=False)[1:-1] not in handed_out
