@@ -86,7 +86,7 @@ def assertions(task: Task, group: Group) -> str:
 
 def write_assignment(problems: ProblemSet, path: Path) -> None:
     """The set for nbgrader. It is spared our checks, the closing figure and hidden inputs."""
-    set_up = next(cell for cell in problems.cells if cell.cell_type == "code")
+    set_up = next(cell for cell in problems.source if cell.kind == "code")
     cells = [new_code_cell(set_up.source)]
     for task in problems.key()["tasks"]:
         cells.append(nbgrader_cell(task["starter"], task["name"]))

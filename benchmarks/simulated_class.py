@@ -14,11 +14,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from logitlab.classroom.preparation import find_set
-from logitlab.course.authoring.notebooks import notebook_text
-from logitlab.course.authoring.problem_set import ANSWER_BLANK, ProblemSet
-from logitlab.course.exercise import Exercise, outcomes_of, source_of
-from logitlab.course.marking.submission import Submission
-from logitlab.course.tutor.review import judge
+from logitlab.course.authoring.notebooks import notebook_text, problem_cells
+from logitlab.course.authoring.problem_set import Part, ProblemSet
+from logitlab.course.authoring.recording import source_of, starter, trial
+from logitlab.course.exercise import Exercise
+from logitlab.course.marking.readings import Submission
+from logitlab.course.marking.statements import Cell
+from logitlab.course.marking.writing import ANSWER_BLANK
 
 WRITING = [
     "At $w = 0$ every $\\mu$ is 1/2, so the weights are all 1/4 and cancel. Then $b = 4y - 2$.",
@@ -37,7 +39,7 @@ class Answer(NamedTuple):
 def answers(problems: ProblemSet, count: int, loops: bool) -> Iterator[dict[str, Answer]]:
     """Each student's answers by name. With `loops`, one student in 300 has an endless loop."""
     rng = random.Random(0)
-    choices = {e.name: _choices(problems, n, e) for n, e in problems.exercises.items()}
+    choices = {e.name: _choices(problems, p, e) for p, e in problems.exercises}
     for student in range(count):
         skill = rng.betavariate(5, 2)
         chosen = {
@@ -51,24 +53,22 @@ def answers(problems: ProblemSet, count: int, loops: bool) -> Iterator[dict[str,
 
 
 def _choices(
-    problems: ProblemSet, number: str, exercise: Exercise
+    problems: ProblemSet, part: Part, exercise: Exercise
 ) -> tuple[list[Answer], list[Answer]]:
-    task, name = exercise.record(number, 0), exercise.name
-    sources = [cell.source for cell in problems.cells if cell.cell_type == "code"]
-    shared = Submission(sources[:1])
-    set_up = {statement.source for statement in shared.statements}
+    task, set_up = part.task(0), problems.source[1].source.split("\n")
 
     def answer(function: object) -> Answer:
         assert callable(function)
         # A mistake may lean on helpers from the grading cells, which must then come with it.
-        needed = Submission([*sources, source_of(function, name)]).needed_by(name)
-        code = "\n\n".join(s.source for s in needed if s.source not in set_up)
-        return Answer(code, judge(task, outcomes_of(function, task)).score)
+        cells = [*problems.source, Cell(source_of(function, exercise.name))]
+        program = Submission(cells, [task]).readings(task)[0].program
+        code = "\n\n".join(s.source for s, _ in program if s.source not in set_up)
+        return Answer(code, trial(function, task).score)
 
     right = [answer(function) for function in (exercise.solution, *exercise.alternatives)]
     wrong = [answer(mistake.function) for mistake in exercise.mistakes]
     slips = [
-        exercise.starter,
+        task["starter"],
         right[0].code.replace("return ", "result = "),
         right[0].code.replace("return ", "return ("),
     ]
@@ -78,8 +78,8 @@ def _choices(
 def write_class(folder: Path, count: int) -> dict[str, int | None]:
     """Write the download and the gradebook. Gives each student's due, or None if there is none."""
     problems = find_set("08")
-    blank = notebook_text(problems.notebook_cells(solved=False))
-    starters = {exercise.starter: exercise.name for exercise in problems.exercises.values()}
+    blank = notebook_text(problem_cells(problems, solved=False))
+    starters = {starter(exercise): exercise.name for _, exercise in problems.exercises}
     rows = ["Student,ID,SIS Login ID,Section,Problem set 8 (808)", "    Points Possible,,,,22.00"]
     due: dict[str, int | None] = {}
     folder.mkdir(parents=True, exist_ok=True)

@@ -117,6 +117,9 @@ def _(rng):
     for d, steps in (1, 2), (2, 3), (3, 6):
         gradient = Code("lambda t: c * t", c=rng.uniform(1, 3, d).round(1))
         yield dict(gradient=gradient, theta=rng.uniform(1, 5, d).round(1), eta=0.1, steps=steps)
+    # Here each slope depends on both weights.
+    gradient = Code("lambda t: A @ t", A=np.array([[2.0, 1.0], [1.0, 2.0]]))
+    yield dict(gradient=gradient, theta=np.full(2, 1.0 * rng.integers(1, 4)), eta=0.1, steps=1)
 
 
 @exercise.planted_bug(
@@ -168,6 +171,21 @@ def _(gradient, theta, eta, steps):
     return np.array(path)
 
 
+@exercise.mistake(
+    "You move one weight at a time, so the second is steered by a point that the first has "
+    "already left. At which point should all the slopes of one step be measured?",
+    see="2.1",
+)
+def _(gradient, theta, eta, steps):
+    path = [theta]
+    for _ in range(steps):
+        theta = theta.copy()
+        for j in range(len(theta)):
+            theta[j] -= eta * gradient(theta)[j]
+        path.append(theta)
+    return np.array(path)
+
+
 @exercise.alternative
 def _(gradient, theta, eta, steps):
     path = np.tile(theta, (steps + 1, 1))
@@ -190,7 +208,7 @@ def _(gradient, theta, eta, steps):
 # it smallest. Do that on paper, and then run gradient descent with this *exact line search* at
 # every step.
 #
-# One point is for staying put if you are already at the minimum.
+# One point is for staying put at the minimum, whether you start there or land there.
 
 
 # %%
@@ -220,10 +238,12 @@ def _(rng):
     yield dict(A=A, b=b, theta=np.array([1.0, 0.0]), steps=2)
 
 
-@exercise.extremes("a start at the minimum", points=1)
+@exercise.extremes("a point exactly at the minimum", points=1)
 def _(rng):
     A, theta = np.diag([1.0, 4.0]), 1.0 * rng.integers(1, 9, 2)
     yield dict(A=A, b=A @ theta, theta=theta, steps=2)
+    # Along an axis of the bowl, the first step lands on the bottom.
+    yield dict(A=A, b=A @ theta, theta=theta + np.array([0, 2]), steps=3)
 
 
 def stepping(A, b, theta, steps, choose):
@@ -261,6 +281,16 @@ def _(A, b, theta, steps):
 
 @exercise.mistake("What does your formula for η give when the gradient is zero?", see="2.4")
 def _(A, b, theta, steps):
+    return stepping(A, b, theta, steps, lambda g: (g @ g) / (g @ A @ g))
+
+
+@exercise.mistake(
+    "You look for a zero gradient once, at the start. Could a perfect step land on the minimum, "
+    "with steps still to go?",
+    see="2.4",
+)
+def _(A, b, theta, steps):
+    steps = steps if (A @ theta - b).any() else 0
     return stepping(A, b, theta, steps, lambda g: (g @ g) / (g @ A @ g))
 
 

@@ -29,7 +29,7 @@ from logitlab.models.logistic import logistic, logit
 #
 # A tiny probability is not the same as none, so each must be right to six *significant* figures,
 # even at a score of ±50. At ±1000 the smaller one is too small for a float and should come out as
-# 0, not as NaN.
+# exactly 0: not as NaN, and not as the answer for some smaller score.
 
 
 # %%
@@ -64,7 +64,7 @@ def _(rng):
     yield dict(s=rng.uniform(45, 55, 2).round() * [1, -1])
 
 
-@exercise.extremes("scores near ±1000", points=1)
+@exercise.extremes("scores near ±1000", points=1, atol=0)
 def _(rng):
     yield dict(s=rng.uniform(900, 1100, 2).round() * [1, -1])
 
@@ -93,6 +93,15 @@ def _(s):
 )
 def _(s):
     return 1 / (1 + np.exp(s)), np.exp(s) / (1 + np.exp(s))
+
+
+@exercise.mistake(
+    "Your smaller probability stops shrinking once the score is large. Do you clip the scores? "
+    "That avoids overflow by answering a different question.",
+    see="6.2",
+)
+def _(s):
+    return logistic(-s.clip(-500, 500)), logistic(s.clip(-500, 500))
 
 
 @exercise.mistake("These are the odds against and the odds in favour. Do they add up to 1?", "6.2")

@@ -207,7 +207,7 @@ def _(w, X, t):
 #
 # One point is for zeros. An outcome with $p_k = 0$ never happens, and adds nothing whatever $q_k$
 # is. If an outcome can happen but $q$ calls it impossible, return `np.inf`. Do not nudge the zeros
-# with a tiny number, which would make that answer finite.
+# with a tiny number, which would make that answer finite, and do not take a tiny number for zero.
 
 
 # %%
@@ -229,12 +229,15 @@ def _(rng):
         yield dict(p=p / 100, q=q / 100)
 
 
-@exercise.extremes("probabilities of zero", points=1)
+@exercise.extremes("probabilities at or near zero", points=1)
 def _(rng):
     a = rng.integers(1, 5) / 10
     yield dict(p=np.array([a, 1 - a, 0]), q=np.array([0.5, 0.25, 0.25]))
     yield dict(p=np.array([0, a, 1 - a]), q=np.array([0, 0.5, 0.5]))
     yield dict(p=np.array([a, 1 - a]), q=np.array([1.0, 0]))
+    for tiny in 1e-9, 1e-30:  # which are not zero
+        yield dict(p=np.array([a, 1 - a]), q=np.array([1 - tiny, tiny]))
+    yield dict(p=np.array([1 - 1e-12, 1e-12]), q=np.array([1.0, 0]))
 
 
 @exercise.mistake("This is KL(q ‖ p). Which distribution says how often things happen?", see="7.3")
@@ -271,6 +274,15 @@ def _(p, q):
 )
 def _(p, q):
     return kl_divergence(p, q) if q.all() else np.inf
+
+
+@exercise.mistake(
+    "You treat a very small probability as zero. A one-in-a-billion event is a large surprise, "
+    "but is it an infinite one?",
+    see="7.3",
+)
+def _(p, q):
+    return kl_divergence(p, np.where(np.isclose(q, 0), 0, q))
 
 
 @exercise.mistake("Your answer is in bits. Which logarithm does this book use?", see="6.2")

@@ -18,7 +18,7 @@ from logitlab.models.softmax import log_sum_exp, one_hot, softmax
 check = Checker("10_softmax")
 
 # %% tags=["grading"]
-from logitlab.course.exercise import Exercise, Written
+from logitlab.course.exercise import Code, Exercise, Written
 from logitlab.models.features import with_intercept
 
 
@@ -435,8 +435,9 @@ def _(features, labels, new, l2):
 #
 # Return that product exactly, as a $d \times K$ matrix, for the loss with no penalty. Follow the
 # change from $W$ to the scores, to the probabilities, to the gradient. Do not call the library's
-# `hessian`, and do not build your own: no array need be larger than $X$, $W$ or $P$. One point is
-# for a $V$ with entries in the millions, which an exact formula does not mind.
+# `hessian`, and do not build your own: no array need be larger than $X$, $W$ or $P$. Two points are
+# for staying under 1 MB on a problem whose Hessian takes 2 MB. One is for a $V$ with entries in the
+# millions, which an exact formula does not mind.
 
 
 # %%
@@ -468,6 +469,15 @@ def _(rng):
 def _(rng):
     W, X = next(models(rng))
     yield dict(W=W, X=X, V=1e6 * rng.permutation(W.size).reshape(W.shape))
+
+
+@exercise.extremes("32 features and 16 classes", points=2, megabytes=1)
+def _(rng):
+    def table(*shape):
+        draw = "np.random.RandomState(seed).normal(size=shape) / 2"
+        return Code(draw, seed=rng.integers(2**31), shape=shape)
+
+    yield dict(W=table(32, 16), X=table(6, 32), V=table(32, 16))
 
 
 @exercise.mistake(
@@ -529,6 +539,17 @@ def _(W, X, V):
 )
 def _(W, X, V):
     return X.T @ (softmax(X @ (W + 1e-5 * V)) - softmax(X @ (W - 1e-5 * V))) / 2e-5
+
+
+@exercise.mistake(
+    "You build something as large as the Hessian. What does V do to the scores? Start there, and "
+    "every array has the shape of X, W or P.",
+    see="10.5",
+)
+def _(W, X, V):
+    rows = zip(X, softmax(X @ W), strict=True)
+    H = sum(np.kron(np.outer(x, x), np.diag(p) - np.outer(p, p)) for x, p in rows)
+    return (H @ V.ravel()).reshape(V.shape)
 
 
 @exercise.alternative

@@ -473,7 +473,8 @@ def _(s, y, s_new):
 #
 # Experiment in a cell of your own on the practice rows below, importing `folds` and
 # `cross_validate` from `logitlab.metrics.splits`. Put only the winning recipe in the function. It
-# must learn from its arguments alone, in a second or two.
+# must learn from its arguments alone, in a second or two. To see that it does, we also train it on
+# labels that say nothing about the digit. It should then be unable to tell odd from even.
 
 # %%
 digits = datasets.load("digits")
@@ -498,37 +499,45 @@ def odd_or_even(X, y, X_new):
 exercise = Exercise(odd_or_even, points=6, minutes=35, level="challenge", see="11.7")
 
 
-def dealt(rng, target):
+def dealt(rng, target, informative=True):
     train, test = np.split(rng.permutation(len(digits.y)), [900])
+    y = digits.y[train] % 2
+    if not informative:  # half of each digit's images get a 1
+        y[np.argsort(digits.y[train], kind="stable")] = np.arange(900) % 2
     code = "datasets.load('digits').X[rows]"
-    yield dict(
+    return dict(
         X=Code(code, rows=train),
-        y=digits.y[train] % 2,
+        y=y,
         X_new=Code(code, rows=test),
         _y_new=digits.y[test] % 2,
         _target=target,
+        _hidden=False,
     )
 
 
 @exercise.inputs
 def _(rng):
-    return dealt(rng, 0.3)
+    yield dealt(rng, 0.3)
+    yield dealt(rng, None, informative=False)
 
 
 @exercise.extremes("the harder target", points=3)
 def _(rng):
-    return dealt(rng, 0.13)
+    yield dealt(rng, 0.13)
 
 
 @exercise.conditions
-def _(mu, X, y, X_new, _y_new, _target):
+def _(mu, X, y, X_new, _y_new, _target, _hidden):
     if np.shape(mu) != _y_new.shape or not np.all((mu >= 0) & (mu <= 1)):
         return {"there is one probability, from 0 to 1, for each new image": False}
     given = np.where(_y_new == 1, mu, 1 - mu)
+    if _target is None:
+        return {"it is lost when the labels tell it nothing": np.mean(given > 0.5) < 0.75}
+    allowed = _target * (1.4 if _hidden else 1)  # another deal may be a harder one
     return {
         "two thirds of the images are on the right side of ½": np.mean(given > 0.5) >= 2 / 3,
         "every true label has a probability above 0": given.min() > 0,
-        f"the log-loss is below {_target}": -np.log(given).mean() < _target,
+        f"the log-loss is below {_target}": -np.log(given).mean() < allowed,
     }
 
 
@@ -578,6 +587,15 @@ def _(X, y, X_new):
 )
 def _(X, y, X_new):
     return linear(X, y).predict_proba(X_new)[:, 1]
+
+
+@exercise.mistake(
+    "It tells odd from even when y says nothing about either, so its knowledge comes from outside "
+    "its arguments. Does it use the practice rows, or the whole data set? That is a leak.",
+    see="11.2",
+)
+def _(X, y, X_new):
+    return linear(digits.X, digits.y % 2).predict_proba(X_new)[:, 1]
 
 
 @exercise.alternative

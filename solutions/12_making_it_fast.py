@@ -131,7 +131,8 @@ def _(s, y):
 #
 # `blocks` is an iterator, so it can be read only once. The blocks may differ in length, and none is
 # empty. The variance divides by $n$, as `np.var` does. One point is for a column of timestamps,
-# whose values are near $10^9$ and differ by only a few units.
+# whose values are near $10^9$ and differ by only a few units. Two are for a long stream, of which
+# you must hold less than half at any time.
 
 
 # %%
@@ -164,6 +165,12 @@ def _(rng):
 def _(rng):
     parts = [rng.uniform(0, 5, (k, 2)).round(1).tolist() for k in (5, 5, 3)]
     yield dict(blocks=Code("(1e9 + np.array(part) for part in parts)", parts=parts))
+
+
+@exercise.extremes("a stream of 1 MB", points=2, megabytes=0.5)
+def _(rng):
+    stream = "map(np.random.RandomState(seed).normal, range(50), [1] * 50, [(32, 80)] * 50)"
+    yield dict(blocks=Code(stream, seed=rng.integers(2**30)))
 
 
 @exercise.planted_bug(
@@ -223,6 +230,16 @@ def _(blocks):
     for block in blocks:
         n, total, squares = n + len(block), total + block.sum(0), squares + (block**2).sum(0)
     return total / n, squares / n - (total / n) ** 2
+
+
+@exercise.mistake(
+    "You keep the blocks, so a table too large for memory would still not fit. Which few totals "
+    "would let you forget each block as soon as you have read it?",
+    see="12.3",
+)
+def _(blocks):
+    table = np.array([row for block in blocks for row in block])
+    return table.mean(axis=0), table.var(axis=0)
 
 
 @exercise.alternative

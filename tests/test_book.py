@@ -8,7 +8,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from logitlab.course.authoring.notebooks import lecture_cells
+from logitlab.course.authoring.notebooks import lecture_cells, problem_cells
 from logitlab.course.authoring.problem_set import ProblemSet
 
 ROOT = Path(__file__).parents[1]
@@ -47,6 +47,7 @@ def prose(cells):
     return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", PAGES)
 def test_decimals_in_the_prose_come_from_a_cell(name):
     cells = executed(name)
@@ -58,6 +59,7 @@ def test_decimals_in_the_prose_come_from_a_cell(name):
         assert any(abs(n - float(claim)) <= half_a_digit for n in numbers), claim
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CHAPTERS)
 def test_a_chapter_has_its_figures_captions_and_slides(name):
     cells, chapter = executed(name), int(name[:2])
@@ -74,14 +76,15 @@ def test_a_chapter_has_its_figures_captions_and_slides(name):
     assert f"(../exercises/{name}.ipynb)" in prose(cells)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SETS)
 def test_a_problem_set_runs_blank_and_solved(name):
     problems = ProblemSet(ROOT / "solutions" / f"{name}.py")
-    points = sum(exercise.points for exercise in problems.exercises.values())
-    blank = execute(problems.notebook_cells(solved=False), "exercises")
+    points = sum(exercise.points for _, exercise in problems.exercises)
+    blank = execute(problem_cells(problems, solved=False), "exercises")
     assert printed(blank).count("Not attempted") == len(problems.exercises)
     assert f"Score: 0/{points}" in printed(blank)
-    solved = execute(problems.notebook_cells(solved=True), "exercises")
+    solved = execute(problem_cells(problems, solved=True), "exercises")
     assert f"Score: {points}/{points}" in printed(solved)
     assert any(shows(cell, "image/png") for cell in solved)
 

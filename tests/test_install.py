@@ -15,7 +15,7 @@ import pytest
 
 from logitlab.cli import main
 from logitlab.course.authoring import copies as init_module
-from logitlab.course.authoring.notebooks import lecture_cells, notebook_text
+from logitlab.course.authoring.notebooks import lecture_cells, notebook_text, problem_cells
 from logitlab.course.authoring.problem_set import ProblemSet
 
 ROOT = Path(__file__).parents[1]
@@ -27,7 +27,7 @@ CHAPTER, SET, KEY = (
 
 
 def problem_set(solved):
-    return notebook_text(ProblemSet(ROOT / "solutions" / "08_irls.py").notebook_cells(solved))
+    return notebook_text(problem_cells(ProblemSet(ROOT / "solutions" / "08_irls.py"), solved))
 
 
 def work_in(path):
@@ -137,7 +137,7 @@ def test_the_wheel_holds_the_book_and_no_solution(dist):
     assert {path.relative_to(library).as_posix() for path in package} <= set(held)
     for name in sets:
         cells = json.loads(held[f"logitlab/book/exercises/{name}.ipynb"])["cells"]
-        blank = ProblemSet(ROOT / "solutions" / f"{name}.py").notebook_cells(solved=False)
+        blank = problem_cells(ProblemSet(ROOT / "solutions" / f"{name}.py"), solved=False)
         assert ["".join(cell["source"]) for cell in cells] == [cell.source for cell in blank]
     with tarfile.open(next(dist.glob("*.tar.gz"))) as archive:
         assert not [name for name in [*held, *archive.getnames()] if "solutions/" in name]

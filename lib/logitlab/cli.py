@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from logitlab.course import CourseError
+from logitlab.course import BOOK, CourseError
 
 
 def _build(args: argparse.Namespace) -> None:
@@ -17,6 +17,19 @@ def _init(args: argparse.Namespace) -> None:
     from logitlab.course.authoring.copies import init
 
     init(args.folder)
+
+
+def _update(args: argparse.Namespace) -> None:
+    from logitlab.course.authoring.copies import update
+
+    update(BOOK)
+
+
+def _mark(args: argparse.Namespace) -> None:
+    from logitlab.course.report import report
+
+    if not report(args.notebooks):
+        sys.exit(1)
 
 
 def _publish(args: argparse.Namespace) -> None:
@@ -52,6 +65,25 @@ def parser() -> argparse.ArgumentParser:
     )
     init.add_argument("folder", type=Path, metavar="DIR", help="made if it does not exist")
     init.set_defaults(command=_init)
+
+    mark = commands.add_parser(
+        "mark",
+        help="mark your saved problem sets",
+        description="Mark saved notebooks, as pytest and your instructor would. It works from any "
+        "folder of the book, and fails unless every exercise passes.",
+    )
+    mark.add_argument(
+        "notebooks", nargs="*", metavar="SET", help="such as 08, or a file's path (default: all)"
+    )
+    mark.set_defaults(command=_mark)
+
+    update = commands.add_parser(
+        "update",
+        help="get the newest edition, keeping your work",
+        description="Run `git pull` in the clone. A notebook that you have worked in stays as it "
+        "is, and the rest are brought up to date.",
+    )
+    update.set_defaults(command=_update)
 
     build = commands.add_parser(
         "build",
@@ -117,12 +149,17 @@ def parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str] | None = None) -> int:
-    # nbformat's validator would spend a second loading this optional parser, and never use it.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     args = parser().parse_args(argv)
     try:
         args.command(args)
     except (CourseError, OSError) as error:
         print(f"logitlab: {error}", file=sys.stderr)
         return 1
+    except KeyboardInterrupt:
+        print("logitlab: interrupted.", file=sys.stderr)
+        return 130
     return 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

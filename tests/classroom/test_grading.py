@@ -2,11 +2,13 @@
 
 import io
 import json
+import os
 import re
 import sys
 from pathlib import Path
 
 import pytest
+
 from class_helpers import (
     PRIVATE_SET,
     RIGHT,
@@ -19,11 +21,9 @@ from class_helpers import (
     write,
     zipped,
 )
-
 from logitlab.classroom import grade as grading
 from logitlab.classroom.intake.archives import File
 from logitlab.classroom.preparation import make_scheme, secret_seed
-from logitlab.classroom.results import folder as output_folder
 from logitlab.classroom.sandbox.pool import assess_all
 from logitlab.course.authoring.problem_set import ProblemSet
 
@@ -159,7 +159,9 @@ def test_hard_coded_answers_fail_and_are_flagged_to_the_instructor_alone(graded)
 
 
 def test_feedback_shows_no_hidden_number_and_no_solution(graded, scheme):
-    hidden = json.dumps([task["groups"] for task in scheme["hidden"]["tasks"][:2]])
+    hidden = json.dumps(
+        [t["groups"] for name in ("centre", "variance") for t in scheme["hidden"][name]]
+    )
     numbers = set(re.findall(r"\d\.\d{4}", hidden))
     assert len(numbers) > 20
     for path in graded.glob("feedback/*"):
@@ -220,21 +222,6 @@ def test_a_rerun_adds_written_marks_and_destroys_no_edit(tmp_path, capsys):
     assert "Good" in page(out, "a_1")
 
 
-def test_an_interrupted_run_leaves_the_last_results_whole(tmp_path):
-    def interrupted():
-        yield "grades.csv", b"new"
-        raise KeyboardInterrupt
-
-    output_folder.replace_files(tmp_path, [("grades.csv", b"old"), ("feedback/a.html", b"a")])
-    before = sorted(tmp_path.rglob("*"))
-    with pytest.raises(KeyboardInterrupt):
-        output_folder.replace_files(tmp_path, interrupted())
-    assert sorted(tmp_path.rglob("*")) == before
-    assert (tmp_path / "grades.csv").read_bytes() == b"old"
-    assert output_folder.replace_files(tmp_path, [("grades.csv", b"new")]) is None
-    assert not (tmp_path / "feedback" / "a.html").exists()
-
-
 def test_the_seed_is_made_once_and_travels_with_the_results(graded, tmp_path, monkeypatch):
     seeds = []
     for user in "ab":
@@ -246,12 +233,11 @@ def test_the_seed_is_made_once_and_travels_with_the_results(graded, tmp_path, mo
 
 
 class Poison:
-    """Ends the process that receives it, as a crash in Python's parser would."""
+    """Ends the process that reads it, as a crash in Python's parser would."""
 
-    def __reduce__(self):
-        import os
-
-        return os._exit, (1,)
+    @property
+    def path(self):
+        os._exit(1)
 
 
 def test_a_crash_of_the_grader_costs_one_status_and_no_marks(scheme, tmp_path):

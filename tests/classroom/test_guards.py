@@ -8,16 +8,16 @@ from importlib.util import find_spec
 
 import psutil
 import pytest
-from class_helpers import PRIVATE_SET, confined, notebook, write
 
-from logitlab.classroom import assessment as assessing
+from class_helpers import PRIVATE_SET, confined, notebook, write
+from logitlab.classroom import assessment
 from logitlab.classroom.intake.archives import File, walk
 from logitlab.classroom.preparation import make_scheme
 from logitlab.classroom.sandbox.launcher import Launcher
 from logitlab.course import CourseError
 from logitlab.course.authoring.problem_set import ProblemSet
-from logitlab.course.runners import process as running
-from logitlab.course.tutor import review as marking
+from logitlab.course.marking import jobs
+from logitlab.course.marking.readings import Reading
 
 
 @pytest.fixture(scope="module")
@@ -38,15 +38,14 @@ def assess(scheme, launch, tmp_path):
         """Grade a student whose first answer does this, and is otherwise right."""
         centre = f"def centre(x):\n    import os, sys\n    {first}\n    return x - x.mean()"
         write(tmp_path, {"a.ipynb": notebook(centre=centre, **answers)})
-        return assessing.assess([File(("a.ipynb",), tmp_path / "a.ipynb")], scheme, launch)
+        return assessment.assess([File(("a.ipynb",), tmp_path / "a.ipynb")], scheme, launch)
 
     return assess
 
 
 @pytest.fixture
 def impatient(monkeypatch):
-    for module in running, marking:
-        monkeypatch.setattr(module, "SECONDS", 0.3)
+    monkeypatch.setattr(jobs, "SECONDS", 0.3)
 
 
 def scores(result):
@@ -113,6 +112,13 @@ def test_no_process_can_be_started_signalled_or_left_behind(assess):
 
 
 @confined
+def test_a_device_takes_no_orders(assess):
+    ask = "import fcntl, termios; fcntl.ioctl(os.pipe()[0], termios.FIONREAD, bytes(4))"
+    assert refused(assess(ask))
+    assert assess("assert not os.isatty(0); os.set_inheritable(0, False)").score == 6
+
+
+@confined
 def test_a_worker_holds_nothing_of_the_key_or_of_the_last_student(assess):
     assert assess("sys.left_behind = open('note', 'w').write('x')").score == 6
     assert assess("assert not hasattr(sys, 'left_behind') and not os.listdir()").score == 6
@@ -122,8 +128,9 @@ def test_a_worker_holds_nothing_of_the_key_or_of_the_last_student(assess):
 
 
 def test_inputs_for_the_conditions_never_reach_the_answer(scheme):
-    assert "0.987654" in str(scheme["hidden"]["tasks"][2])
-    assert "0.987654" not in str(running.make_job(scheme["hidden"]["tasks"][2], []))
+    task = scheme["hidden"]["terms"][0]
+    assert "0.987654" in str(task)
+    assert "0.987654" not in str(jobs.answer_job(Reading(task, None), {}))
 
 
 def test_an_answer_may_plot_print_and_use_its_scratch_folder(assess):
@@ -198,12 +205,12 @@ def test_a_launch_that_fails_gives_a_status_and_never_a_zero(assess, scheme):
     result = assess(launch=broken)
     assert (result.status, result.score) == ("grader failed", None)
     with pytest.raises(CourseError, match="no room"):
-        assessing.rehearse(scheme, broken)
+        assessment.rehearse(scheme, broken)
 
 
 def test_a_package_that_only_the_grader_lacks_costs_no_marks(assess, monkeypatch):
     assert "imports numpi" in assess("import numpi").flags[0]
-    monkeypatch.setattr(assessing, "COMMON_PACKAGES", ["numpi"])
+    monkeypatch.setattr(assessment, "COMMON_PACKAGES", ["numpi"])
     result = assess("import numpi")
     assert (result.status, result.score) == ("needs a package", None)
 
@@ -212,4 +219,4 @@ def test_a_package_that_only_the_grader_lacks_costs_no_marks(assess, monkeypatch
 def test_a_link_in_a_students_folder_is_not_followed(scheme, launch, tmp_path):
     write(tmp_path, {"solution.ipynb": notebook(), "class/a/notes.pdf": ""})
     (tmp_path / "class" / "a" / "work.ipynb").symlink_to(tmp_path / "solution.ipynb")
-    assert assessing.assess(list(walk(tmp_path / "class")), scheme, launch).status == "no notebook"
+    assert assessment.assess(list(walk(tmp_path / "class")), scheme, launch).status == "no notebook"

@@ -1,8 +1,8 @@
 """Platforms' downloads and gradebooks, and the marks sheet, as people really save them."""
 
 import pytest
-from class_helpers import write, zipped
 
+from class_helpers import write, zipped
 from logitlab.classroom.intake import archives, handins
 from logitlab.classroom.intake.handins import Handin
 from logitlab.classroom.results.gradebook import Gradebook

@@ -11,8 +11,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
-from class_helpers import PRIVATE_SET, WRONG_CENTRE, logitlab, notebook, write
 
+from class_helpers import PRIVATE_SET, WRONG_CENTRE, logitlab, notebook, write
 from logitlab.classroom.release import GRADESCOPE_PACKAGES
 
 
@@ -36,12 +36,13 @@ def contents(path):
 def test_students_get_no_solution_no_hidden_input_and_no_seed(released):
     files = contents(released / "student.zip")
     scheme = json.loads(contents(released / "gradescope.zip")["scheme.json"])
-    hidden = scheme["hidden"]["tasks"][0]["groups"][0]["inputs"][0]["x"]["array"]
+    hidden = scheme["hidden"]["centre"][0]["groups"][0]["inputs"][0]["x"]["array"]
     seed = (released.parent / ".logitlab" / "seed.txt").read_text().strip()
     for secret in "private_mean", "private_total", "private_reason", json.dumps(hidden), seed:
         assert not [name for name, data in files.items() if secret.encode() in data]
     assert {name.split("/")[1] for name in files} == {
         *["README.md", "LICENSE", "start.py", "requirements.txt", "pyproject.toml"],
+        "hatch_build.py",
         *["lib", "notebooks", "exercises"],
     }
     assert "03_spread/notebooks/08_irls.ipynb" in files

@@ -17,15 +17,15 @@ from bs4 import BeautifulSoup
 
 from logitlab.cli import main
 from logitlab.course import CourseError
-from logitlab.course.authoring.notebooks import worked_in
+from logitlab.course.authoring.notebooks import problem_cells, worked_in
 from logitlab.course.authoring.problem_set import ProblemSet
+from logitlab.course.authoring.recording import starter
 from logitlab.models.irls import irls
 from logitlab.publishing import publish as publish_module
 from logitlab.publishing.decks import read_routes
-from logitlab.publishing.delivery import deliver
 from logitlab.publishing.listing import for_a_slide
 from logitlab.publishing.pages import read_pages
-from logitlab.publishing.publish import BUILDERS, publish
+from logitlab.publishing.publish import BUILDERS, deliver, publish
 
 ROOT = Path(__file__).parents[2]
 PAGES = read_pages(ROOT)
@@ -232,11 +232,11 @@ def test_a_page_has_its_figures_and_its_download(site, name):
 @pytest.mark.parametrize("path", sorted(ROOT.glob("solutions/*.py")), ids=lambda path: path.stem)
 def test_exercises_are_published_blank(site, path):
     problems = ProblemSet(path)
-    blank = problems.notebook_cells(solved=False)
+    blank = problem_cells(problems, solved=False)
     page = soup(site / "exercises" / f"{path.stem}.html").article
     shown = [block.text.strip() for block in page.select(".cell_input pre")]
     assert shown == [cell.source.strip() for cell in blank if cell.cell_type == "code"]
-    assert all(exercise.starter.strip() in shown for exercise in problems.exercises.values())
+    assert all(starter(exercise).strip() in shown for _, exercise in problems.exercises)
     assert not page(string=re.compile(r"^Solution\b"))
     download = json.loads((site / "downloads/exercises" / f"{path.stem}.ipynb").read_bytes())
     assert ["".join(cell["source"]) for cell in download["cells"]] == [c.source for c in blank]

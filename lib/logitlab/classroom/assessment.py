@@ -2,22 +2,27 @@
 
 import re
 from dataclasses import dataclass, field, replace
+from functools import partial
 from importlib.util import find_spec
 
 from logitlab.classroom import Ungraded
+from logitlab.classroom.hidden import vetted
 from logitlab.classroom.intake.archives import File
 from logitlab.classroom.intake.choice import choose
 from logitlab.classroom.sandbox.launcher import scratch_folder
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import CourseError
-from logitlab.course.marking.key import Key
-from logitlab.course.marking.submission import Submission
-from logitlab.course.runners.process import Launch
-from logitlab.course.tutor.review import CALLS_FAILING, NOT_ATTEMPTED, Verdict, mark
+from logitlab.course.marking.jobs import Runner
+from logitlab.course.marking.readings import Reading, Submission
+from logitlab.course.marking.scoring import Attempt, attempts, best
+from logitlab.course.marking.statements import Cell
+from logitlab.course.runners.process import Launch, ProcessRunner
+from logitlab.course.tutor.advice import advise
+from logitlab.course.tutor.review import examine, mark, verdicts, with_doubt
+from logitlab.course.tutor.verdict import CALLS_FAILING, NOT_ATTEMPTED, ONLY_VISIBLE, Verdict
 
 GRADED = "graded"
 GRADER_FAILED = "grader failed"
-ONLY_VISIBLE = "fails only on hidden inputs"
 # A student may well have these. If the grader does not, that is no fault of the answer's.
 COMMON_PACKAGES = ["scipy", "pandas", "sklearn", "statsmodels", "sympy", "seaborn", "numba"]
 
@@ -37,8 +42,9 @@ class Result:
 
 
 def rehearse(scheme: Scheme, launch: Launch) -> None:
-    """If the solution cannot earn full marks here, no mark given here could be trusted."""
-    for verdict in mark(scheme["visible"], scheme["solved"], None, launch):
+    """If the solutions cannot earn full marks here, no mark given here could be trusted."""
+    key = scheme["visible"]
+    for verdict in mark(key, list(map(Cell, scheme["solved"])), ProcessRunner(launch)):
         if not verdict.passed:
             raise CourseError(f"Nothing was graded, because the solution itself fails.\n{verdict}")
 
@@ -47,24 +53,22 @@ def assess(files: list[File], scheme: Scheme, launch: Launch) -> Result:
     try:
         with scratch_folder() as scratch:
             work, flags = choose(files, scheme, scratch)
-        visible = _mark_apart(scheme, scheme["visible"], work.cells, None, launch)
-        flags += _missing_modules(visible)
-        # Hidden inputs get workers of their own, since what these ones report is shown.
-        earning = [verdict.name for verdict in visible if verdict.score]
-        hidden = _mark_apart(scheme, scheme["hidden"], work.cells, earning, launch)
+        found = _mark(work.submission, scheme, ProcessRunner(launch))
+        flags += _missing_modules(found)
     except Ungraded as error:
         return Result(error.status, reason=str(error))
     except Exception as error:  # a fault of ours must cost neither the student nor the class
         return failure(f"{type(error).__name__}: {error}")
-    verdicts = {verdict.name: verdict for verdict in visible}
-    for verdict in hidden:
-        if verdict.score < verdicts[verdict.name].score:
-            note = "It does well on the inputs that `check` uses, but not on new ones like them."
-            verdicts[verdict.name] = replace(_discreet(verdict, note), label=ONLY_VISIBLE)
+    for verdict in found:
+        if verdict.label == ONLY_VISIBLE:
             flags.append(f"{verdict.number} {ONLY_VISIBLE}, so its results may be hard-coded.")
-    if not work.written and all(verdict.label == NOT_ATTEMPTED for verdict in visible):
+        elif verdict.doubt:
+            flags.append(
+                f"{verdict.number} got {verdict.score}, which is in doubt. {verdict.doubt}"
+            )
+    if not work.written and all(verdict.label == NOT_ATTEMPTED for verdict in found):
         flags.append("Nothing is attempted. Was the notebook saved before it was handed in?")
-    return Result(GRADED, work.name, list(verdicts.values()), work.written, flags=flags)
+    return Result(GRADED, work.name, found, work.written, flags=flags)
 
 
 def failure(detail: str) -> Result:
@@ -72,39 +76,37 @@ def failure(detail: str) -> Result:
     return Result(GRADER_FAILED, reason=reason, flags=[detail])
 
 
-def _mark_apart(
-    scheme: Scheme, key: Key, cells: list[str], names: list[str] | None, launch: Launch
-) -> list[Verdict]:
-    """Mark, and give an answer that calls a wrong earlier one a second try with the right one."""
-    order = [task["name"] for task in key["tasks"]]
-    verdicts = mark(key, cells, names, launch)
-    for index, verdict in enumerate(verdicts):
-        if verdict.label == CALLS_FAILING:
-            lent = [_lend(scheme, name) for name in order[: order.index(verdict.name)]]
-            (again,) = mark(key, cells + lent, [verdict.name], launch)
-            if again.score >= verdict.score and again.label != CALLS_FAILING:
-                note = "It calls an earlier answer that fails, so it was marked with a right one."
-                verdicts[index] = _discreet(again, note)
-    return verdicts
+def _mark(submission: Submission, scheme: Scheme, run: Runner) -> list[Verdict]:
+    """An answer that calls a wrong earlier one gets a second try, with the right one lent to it."""
+
+    def attempt_all(lent: dict[str, str], readings: list[Reading]) -> list[Attempt]:
+        # Hidden inputs get workers of their own, since what the first ones report is shown.
+        return vetted(attempts(readings, run, lent), scheme["hidden"], run, lent)
+
+    key, earlier, marked = scheme["visible"], dict[str, str](), []
+    found = examine(key, submission.readings, partial(attempt_all, {}))
+    for task, verdict in zip(key["tasks"], verdicts(key, found), strict=True):
+        name = task["name"]
+        if verdict.label == CALLS_FAILING and found[name].reading.reads & earlier.keys():
+            again = best([submission.readings(task)], partial(attempt_all, earlier))[name]
+            if again.score >= verdict.score:
+                verdict = _discreet(advise(again))
+        marked.append(with_doubt(verdict, submission))
+        earlier[name] = scheme["solutions"][name]
+    return marked
 
 
-def _lend(scheme: Scheme, name: str) -> str:
-    """A cell that defines one solution, in a scope that the student's own names cannot disturb."""
-    source = "\n".join(s.source for s in Submission(scheme["solved"]).needed_by(name))
-    # Written as a def, or the diagnosis would take it for a notebook variable.
-    return f"@lambda _, scope={{}}: exec({source!r}, scope) or scope[{name!r}]\ndef {name}(): ..."
-
-
-def _discreet(verdict: Verdict, note: str) -> Verdict:
-    """Drop every word that came from the worker, which has seen hidden inputs or a solution."""
+def _discreet(verdict: Verdict) -> Verdict:
+    """Drop every word that came from the worker, which has seen a solution."""
     hint = "" if verdict.label == NOT_ATTEMPTED else verdict.hint
     if verdict.label == "raises an error":
         hint = f"It raises an error. {hint}".strip()
+    note = "It calls an earlier answer that fails, so it was marked with a right one."
     return replace(verdict, evidence=note, hint=hint)
 
 
-def _missing_modules(verdicts: list[Verdict]) -> list[str]:
-    text = "\n".join(verdict.evidence for verdict in verdicts)
+def _missing_modules(found: list[Verdict]) -> list[str]:
+    text = "\n".join(verdict.evidence for verdict in found)
     names = sorted(set(re.findall(r"ModuleNotFoundError: No module named '(\w+)", text)))
     for name in names:
         if name in COMMON_PACKAGES and not find_spec(name):

@@ -9,7 +9,6 @@ from tqdm import tqdm
 
 from logitlab.classroom.intake.handins import collect
 from logitlab.classroom.preparation import SEED_FILE, find_set, make_scheme, secret_seed
-from logitlab.classroom.results.folder import replace_files, write_whole
 from logitlab.classroom.results.gradebook import Gradebook
 from logitlab.classroom.results.pages import Student, render
 from logitlab.classroom.results.sheet import SHEET_FILE, Sheet
@@ -17,8 +16,11 @@ from logitlab.classroom.sandbox.launcher import scratch_folder, why_unconfined
 from logitlab.classroom.sandbox.pool import assess_all
 from logitlab.classroom.scheme import autograded_points
 from logitlab.classroom.tables import Table, as_text
-from logitlab.course import CourseError
+from logitlab.course import CourseError, say
+from logitlab.course.authoring.ledger import Ledger, write_whole
 from logitlab.course.marking.key import Key
+
+LEDGER = ".digests.json"
 
 
 def grade(
@@ -60,7 +62,7 @@ def grade(
     write_whole(output / SEED_FILE, f"{seed}\n".encode())
     if sheet.changed:
         write_whole(output / SHEET_FILE, sheet.table.encode())
-    aside = replace_files(output, chain(files, render(key, students, notes)))
+    aside = Ledger(output, LEDGER).replace(chain(files, render(key, students, notes)))
     if aside:
         notes.append(f"Files that you had edited are kept in {aside}.")
     _tell([*_summary(students, output), *notes, f"Start with {output / 'report.html'}."])
@@ -107,7 +109,6 @@ def _summary(students: list[Student], output: Path) -> list[str]:
 
 
 def _tell(lines: list[str]) -> None:
-    """Names can hold anything, including what would command a terminal or not encode."""
+    """Names can hold anything, including what would command a terminal."""
     for line in lines:
-        text = "".join(c if c.isprintable() else "?" for c in line)
-        print(text.encode(sys.stdout.encoding, "replace").decode(sys.stdout.encoding))
+        say("".join(c if c.isprintable() else "?" for c in line))

@@ -9,8 +9,8 @@ from typing import Any
 
 from logitlab.classroom.assessment import Result, assess, rehearse
 from logitlab.classroom.intake.archives import walk
-from logitlab.classroom.results.folder import write_whole
 from logitlab.classroom.sandbox.launcher import Launcher
+from logitlab.course.authoring.ledger import write_whole
 
 
 def results(result: Result) -> dict[str, Any]:

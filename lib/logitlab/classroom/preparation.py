@@ -3,20 +3,21 @@
 import secrets
 from pathlib import Path
 
+from logitlab.classroom.hidden import draw
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import BOOK, CourseError
-from logitlab.course.authoring.problem_set import ANSWER_PROMPT, ProblemSet
-from logitlab.course.authoring.proof import task_faults
-from logitlab.course.exercise import Exercise
-from logitlab.course.marking.key import Task
+from logitlab.course.authoring.problem_set import ProblemSet
+from logitlab.course.files import as_python
+from logitlab.course.marking.readings import Submission
+from logitlab.course.marking.statements import Cell
 
 SEED_FILE = "seed.txt"
-DRAWS = 10
+NOTEBOOK_NAMES = {"check", "display", "get_ipython"}  # which a lent solution does without
 
 
 def find_set(name: str) -> ProblemSet:
     """The set in this file, or else the one in solutions/ with this number or name."""
-    if Path(name).suffix == ".py":
+    if Path(name).suffix.lower() == ".py":
         return ProblemSet(Path(name))
     prefix = f"{name:0>2}_" if name.isdigit() else name
     sets = {p.stem: p for root in (BOOK, Path.cwd()) for p in root.glob("solutions/*.py")}
@@ -48,23 +49,17 @@ def secret_seed(output: Path) -> int:
 
 
 def make_scheme(problems: ProblemSet, seed: int) -> Scheme:
-    visible = problems.key()
-    hidden = visible.copy()
-    hidden["tasks"] = [_fair_task(e, number, seed) for number, e in problems.exercises.items()]
-    solved, blank = problems.notebook_cells(solved=True), problems.notebook_cells(solved=False)
+    key = problems.key()
+    solved = [as_python(c.source) for c in problems.cells(solved=True) if c.kind == "code"]
+    submission = Submission(list(map(Cell, solved)), key["tasks"])
+    programs = {task["name"]: submission.readings(task)[0].program for task in key["tasks"]}
     return Scheme(
-        visible=visible,
-        hidden=hidden,
-        solved=[cell.source for cell in solved if cell.cell_type == "code"],
-        handout=[cell.source for cell in blank if cell.cell_type == "markdown"],
-        prompts={q["number"]: ANSWER_PROMPT.format(q["number"]) for q in visible["questions"]},
+        visible=key,
+        hidden={exercise.name: draw(part, seed) for part, exercise in problems.exercises},
+        solved=solved,
+        solutions={
+            name: "\n".join(s.source for s, _ in program if not s.reads & NOTEBOOK_NAMES)
+            for name, program in programs.items()
+        },
+        handout=[cell.source for cell in problems.cells(solved=False) if cell.kind == "markdown"],
     )
-
-
-def _fair_task(exercise: Exercise, number: str, seed: int) -> Task:
-    """An unlucky draw could fail a right answer, so prove each draw before using it."""
-    for draw in range(DRAWS):
-        task = exercise.record(number, seed + draw)
-        if not (fault := next(task_faults(exercise, task), None)):
-            return task
-    raise CourseError(f"{number} {exercise.name} does not mark fairly on new inputs: {fault}")

@@ -2,25 +2,33 @@
 
 import io
 import json
+import re
 import stat
 import zipfile
 from pathlib import Path
 
 import logitlab
 from logitlab.classroom.preparation import find_set, make_scheme, secret_seed
-from logitlab.classroom.results.folder import write_whole
 from logitlab.classroom.scheme import Scheme
-from logitlab.course import BOOK, CourseError
-from logitlab.course.authoring.notebooks import lecture_cells, notebook_text, worked_in
+from logitlab.course import BOOK, CourseError, say
+from logitlab.course.authoring.ledger import write_whole
+from logitlab.course.authoring.notebooks import (
+    lecture_cells,
+    notebook_text,
+    problem_cells,
+    worked_in,
+)
 from logitlab.course.authoring.problem_set import PUBLIC_SEED, ProblemSet
 from logitlab.course.authoring.proof import faults
 
 PACKAGE = Path(logitlab.__file__).parent
 TEMPLATES = Path(__file__).with_name("templates")
-PROJECT_FILES = ["start.py", "requirements.txt", "pyproject.toml", "LICENSE"]
+PROJECT_FILES = ["start.py", "requirements.txt", "pyproject.toml", "hatch_build.py", "LICENSE"]
 SCRIPTS = ["setup.sh", "run_autograder"]
 # What grading needs, and then what a student's answer may well import.
-GRADESCOPE_PACKAGES = "numpy ipython landlockpy pyseccomp matplotlib ipywidgets scipy pandas"
+GRADESCOPE_PACKAGES = (
+    "numpy ipython jupytext landlockpy pyseccomp matplotlib ipywidgets scipy pandas"
+)
 
 Files = dict[str, bytes]
 
@@ -41,14 +49,13 @@ def release(name: str, output: Path) -> None:
     files = {
         "student.zip": _zip(_for_students(problems, key), f"{problems.name}/"),
         "gradescope.zip": _zip(_for_gradescope(scheme)),
-        solution.name: notebook_text(problems.notebook_cells(solved=True)).encode(),
+        solution.name: notebook_text(problem_cells(problems, solved=True)).encode(),
     }
-    if name.endswith(".py") or not (BOOK / "solutions" / f"{problems.name}.py").exists():
+    if name.lower().endswith(".py") or not (BOOK / "solutions" / f"{problems.name}.py").exists():
         files[f"keys/{problems.name}.json"] = key  # for the checks in a private set's solution
     for file, content in files.items():
-        (output / file).parent.mkdir(parents=True, exist_ok=True)
         write_whole(output / file, content)
-        print(f"wrote {output / file}")
+        say(f"wrote {output / file}")
     print("Hand out student.zip only. gradescope.zip and solution.ipynb hold the answers.")
 
 
@@ -56,7 +63,10 @@ def _for_students(problems: ProblemSet, key: bytes) -> Files:
     """Notebooks are made afresh, since the instructor's own copies may have answers in them."""
     readme = (TEMPLATES / "student.md").read_text(encoding="utf-8")
     notebooks = {f"notebooks/{p.stem}": lecture_cells(p) for p in BOOK.glob("lectures/*.md")}
-    notebooks[f"exercises/{problems.name}"] = problems.notebook_cells(solved=False)
+    notebooks[f"exercises/{problems.name}"] = problem_cells(problems, solved=False)
+    elsewhere = rf"\[([^\[\]]*)\]\(\.\./exercises/(?!{re.escape(problems.name)}\.)[^)]*\)"
+    for cell in (cell for cells in notebooks.values() for cell in cells):
+        cell.source = re.sub(elsewhere, r"\1", cell.source)  # the other sets are not in the zip
     return {
         "README.md": readme.format(title=problems.title, name=problems.name).encode(),
         f"exercises/keys/{problems.name}.json": key,

@@ -2,15 +2,15 @@
 
 from typing import TypedDict
 
-from logitlab.course.marking.key import Key
+from logitlab.course.marking.key import Key, Task
 
 
 class Scheme(TypedDict):
     visible: Key  # the key that students hold
-    hidden: Key
+    hidden: dict[str, list[Task]]  # several draws of each exercise, by name
     solved: list[str]  # the code cells of the worked solution
+    solutions: dict[str, str]  # code that defines each answer, and needs no other
     handout: list[str]  # the Markdown cells of the students' copy
-    prompts: dict[str, str]  # the words that introduce each written answer, by number
 
 
 def autograded_points(key: Key) -> int:

@@ -73,6 +73,11 @@ def fold(cell: str) -> str:
     return whole[1] if whole else text
 
 
+def words(name: str) -> str:
+    """The same for "Doe, Jane" as for "jane_doe"."""
+    return " ".join(sorted(filter(None, re.split(r"[\s,._:-]+", fold(name)))))
+
+
 def as_text(name: str) -> str:
     """A spreadsheet would run a cell that starts like a formula."""
     return f"'{name}" if name.lstrip().startswith(("=", "+", "-", "@")) else name

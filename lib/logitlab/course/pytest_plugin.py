@@ -14,14 +14,16 @@ import pytest
 from logitlab.course import CourseError
 
 if TYPE_CHECKING:
-    from logitlab.course.tutor.review import Verdict
+    from logitlab.course.tutor.verdict import Verdict
 
-_SCORES = pytest.StashKey[dict[str, list["Verdict"]]]()
+_MARKED = pytest.StashKey[dict["ProblemSetFile", list["Verdict"]]]()
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
     if file_path.suffix.lower() == ".ipynb":
         return ProblemSetFile.from_parent(parent, path=file_path)
+    if file_path.suffix != ".py" and file_path.suffix.lower() == ".py":  # which pytest passes over
+        return _script(file_path, parent) if parent.session.isinitpath(file_path) else None
     return None
 
 
@@ -30,30 +32,32 @@ def pytest_pycollect_makemodule(module_path: Path, parent: pytest.Collector) -> 
     """Claim a problem set exported as a script, or pytest would import it and run every cell."""
     if any(fnmatch(module_path.name, name) for name in parent.config.getini("python_files")):
         return None
-    from logitlab.course.marking.key import recognise
-    from logitlab.course.marking.submission import read_cells
+    return _script(module_path, parent)
+
+
+def _script(path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    from logitlab.course.files import read_cells, recognise
 
     try:
-        ours = recognise(read_cells(module_path), module_path.parent)
+        ours = recognise(read_cells(path), path.parent)
     except CourseError:
         return None
-    return ProblemSetFile.from_parent(parent, path=module_path) if ours else None
+    return ProblemSetFile.from_parent(parent, path=path) if ours else None
 
 
 def pytest_terminal_summary(terminalreporter: Any, config: pytest.Config) -> None:
-    for name, verdicts in config.stash.get(_SCORES, {}).items():
-        from logitlab.course.tutor.review import total
+    for file, verdicts in config.stash.get(_MARKED, {}).items():
+        from logitlab.course.marking.writing import unanswered
+        from logitlab.course.tutor.verdict import score_sheet
 
-        terminalreporter.section(name)
-        for verdict in verdicts:
-            terminalreporter.line(verdict.headline)
-        terminalreporter.line(f"Score: {total(verdicts)}", bold=True)
+        terminalreporter.section(file.nodeid or file.path.name)
+        for line in score_sheet(verdicts, unanswered(file.key, file.cells)):
+            terminalreporter.line(line, bold=line.startswith("Score"))
 
 
 class ProblemSetFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        from logitlab.course.marking.key import declared_set, recognise
-        from logitlab.course.marking.submission import read_cells
+        from logitlab.course.files import declared_set, read_cells, recognise
 
         asked_for = self.session.isinitpath(self.path)
         try:
@@ -72,10 +76,13 @@ class ProblemSetFile(pytest.File):
     @cached_property
     def verdicts(self) -> dict[str, "Verdict"]:
         """The selected exercises are marked together, which takes one process and not five."""
+        from logitlab.course.runners.process import ProcessRunner
         from logitlab.course.tutor.review import mark
 
         names = [item.name.partition("-")[2] for item in self.session.items if item.parent is self]
-        return {f"{v.number}-{v.name}": v for v in mark(self.key, self.cells, names)}
+        return {
+            f"{v.number}-{v.name}": v for v in mark(self.key, self.cells, ProcessRunner(), names)
+        }
 
 
 class ExerciseItem(pytest.Item):
@@ -83,8 +90,7 @@ class ExerciseItem(pytest.Item):
 
     def runtest(self) -> None:
         verdict = self.parent.verdicts[self.name]
-        title = self.parent.nodeid or self.path.name
-        self.config.stash.setdefault(_SCORES, {}).setdefault(title, []).append(verdict)
+        self.config.stash.setdefault(_MARKED, {}).setdefault(self.parent, []).append(verdict)
         self.user_properties += [("score", verdict.score), ("max_score", verdict.points)]
         if not verdict.passed:
             raise CourseError(verdict)

@@ -4,9 +4,10 @@ import tempfile
 from importlib.util import find_spec
 from pathlib import Path
 
-from logitlab.course import CourseError
-from logitlab.publishing.delivery import deliver, refuse_to_overwrite
+from logitlab.course import CourseError, say
+from logitlab.course.authoring.ledger import Ledger
 
+LEDGER = ".published.json"
 BUILDERS = "myst_nb", "furo", "sphinx_copybutton", "sphinx_revealjs", "sphinx-mathjax-offline"
 
 
@@ -21,7 +22,7 @@ def publish(root: Path, out: Path) -> None:
     from logitlab.publishing.site import write_site
 
     # Whatever can be found wrong quickly is found before the chapters are run.
-    refuse_to_overwrite(out, ["index.html"])
+    _refuse_to_overwrite(out, {"index.html": b""})
     pages = read_pages(root)
     routes = read_routes(root / "lectures" / "routes.yml", pages)
     for page in pages:
@@ -33,4 +34,20 @@ def publish(root: Path, out: Path) -> None:
         write_site(root, pages, routes, Path(scratch))
         write_decks([*decks, *routes], Path(scratch, "slides"))
         deliver(Path(scratch), out)
-    print(f"Open {out / 'index.html'}. The decks are in {out / 'slides'}.")
+    say(f"Open {out / 'index.html'}. The decks are in {out / 'slides'}.")
+
+
+def deliver(built: Path, out: Path) -> None:
+    paths = (path for path in built.rglob("*") if path.is_file())
+    files = {path.relative_to(built).as_posix(): path.read_bytes() for path in paths}
+    _refuse_to_overwrite(out, files)
+    Ledger(out, LEDGER).replace(files.items())
+
+
+def _refuse_to_overwrite(out: Path, files: dict[str, bytes]) -> None:
+    ledger = Ledger(out, LEDGER)
+    if theirs := sorted(name for name, content in files.items() if ledger.edited(name, content)):
+        raise CourseError(
+            f"Refusing to overwrite {', '.join(theirs)} in {out}, which someone else wrote or "
+            "changed. Move what is in the way, or publish to another folder."
+        )

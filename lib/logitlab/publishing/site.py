@@ -14,7 +14,7 @@ from nbformat import NotebookNode
 
 from logitlab import models, optimize
 from logitlab.course import CourseError
-from logitlab.course.authoring.notebooks import lecture_cells, notebook_text
+from logitlab.course.authoring.notebooks import lecture_cells, notebook_text, problem_cells
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.publishing.decks import TEMPLATES, Deck
 from logitlab.publishing.pages import CAPTION, Page, alt_text
@@ -38,7 +38,7 @@ def write_site(root: Path, pages: list[Page], routes: list[Deck], out: Path) -> 
             _write(out / "downloads" / name, notebook_text(clean))
             _write(source / name, _for_sphinx(name, page.cells, links))
         for problems in sets:
-            name, blank = f"exercises/{problems.name}.ipynb", problems.notebook_cells(solved=False)
+            name, blank = f"exercises/{problems.name}.ipynb", problem_cells(problems, solved=False)
             _write(out / "downloads" / name, notebook_text(blank))
             _write(source / name, _for_sphinx(name, blank, {}))
         index = TEMPLATES.get_template("index.md").render(pages=pages, sets=names, routes=routes)

@@ -1,6 +1,5 @@
 """Among one student's files, find the one to grade, and the written answers in it."""
 
-import ast
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -11,9 +10,11 @@ from logitlab.classroom import Ungraded
 from logitlab.classroom.intake.archives import MAX_STUDENT_BYTES, File, unzip
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import CourseError
-from logitlab.course.marking.key import Key, answered, declared_set, recognise
-from logitlab.course.marking.submission import Submission, read_cells
-from logitlab.course.tutor.review import untouched
+from logitlab.course.files import answered, declared_set, read_cells, recognise
+from logitlab.course.marking.key import Key
+from logitlab.course.marking.readings import Submission
+from logitlab.course.marking.statements import Cell
+from logitlab.course.marking.writing import ANSWER_PROMPT
 
 MAX_NESTING = 2
 MAX_ANSWER_CHARACTERS = 20_000
@@ -22,7 +23,7 @@ MAX_ANSWER_CHARACTERS = 20_000
 @dataclass
 class Work:
     name: str
-    cells: list[str]
+    submission: Submission
     written: dict[str, str]  # by number; an unanswered question is left out
 
 
@@ -30,16 +31,14 @@ def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list
     """The student's work, and why any of their other files could not be read."""
     key, found, others, damage = scheme["visible"], [], [], list[str]()
     for file in _opened(files, scratch, damage):
-        if not file.path or "/lib/logitlab/" in f"/{file.name}":
+        if not file.path or re.search(r"(^|/)(lib/logitlab/|(start|hatch_build)\.py$)", file.name):
             continue
         try:
             cells = read_cells(file.path)
             belongs = _set_of(cells, key, file, scratch)
             if belongs == key["name"]:
-                prose = read_cells(file.path, "markdown")
-                if file.path.suffix.lower() == ".py":  # an export turns Markdown into comments
-                    prose = [re.sub(r"(?m)^# ?|^.*", "", cell) for cell in cells]
-                found.append(Work(file.name, cells, _written(prose, scheme)))
+                written = _written(_prose(cells, file.path), scheme)
+                found.append(Work(file.name, Submission(cells, key["tasks"]), written))
             elif belongs:
                 others.append(f"{file.name} answers {belongs}, not {key['name']}.")
         except (CourseError, OSError) as error:
@@ -78,7 +77,7 @@ def _opened(files: list[File], scratch: Path, damage: list[str], depth: int = 0)
         yield from _opened(renamed, scratch, damage, depth + 1)
 
 
-def _set_of(cells: list[str], key: Key, file: File, scratch: Path) -> str | None:
+def _set_of(cells: list[Cell], key: Key, file: File, scratch: Path) -> str | None:
     if name := declared_set(cells):
         return name
     if re.search(r"(^|/)notebooks/\w\w?_\w+\.ipynb$", file.name):
@@ -89,13 +88,8 @@ def _set_of(cells: list[str], key: Key, file: File, scratch: Path) -> str | None
 
 def _answers(work: Work, key: Key) -> frozenset[str]:
     """The code that would be run, without its layout. Empty for a blank copy."""
-    submission = Submission(work.cells)
-    return frozenset(
-        ast.dump(statement.node) if statement.node else statement.source
-        for task in key["tasks"]
-        if not untouched(task, submission)
-        for statement in submission.needed_by(task["name"])
-    )
+    readings = (reading for task in key["tasks"] for reading in work.submission.readings(task))
+    return frozenset(statement.form for reading in readings for statement, _ in reading.program)
 
 
 def _distinct(found: list[Work], key: Key) -> list[Work]:
@@ -104,13 +98,20 @@ def _distinct(found: list[Work], key: Key) -> list[Work]:
     return list({_answers(work, key): work for work in ordered}.values())
 
 
+def _prose(cells: list[Cell], path: Path) -> list[str]:
+    if path.suffix.lower() != ".py":
+        return [cell.source for cell in cells if cell.kind == "markdown"]
+    # Jupyter's export turns Markdown into comments.
+    return [re.sub(r"(?m)^# ?|^.*", "", c.source) if c.kind == "code" else c.source for c in cells]
+
+
 def _written(cells: list[str], scheme: Scheme) -> dict[str, str]:
     """Whatever the student added between a question's heading (or prompt) and the next one."""
     handed_out = {text for cell in scheme["handout"] for text in _paragraphs(cell)}
     starts = {text: "" for text in handed_out if text.startswith("## ")}
-    for number, prompt in scheme["prompts"].items():
+    for number in (question["number"] for question in scheme["visible"]["questions"]):
         starts |= {text: number for text in starts if text.startswith(f"## {number} ")}
-        starts[prompt] = number
+        starts[ANSWER_PROMPT.format(number)] = number
     answers: dict[str, list[str]] = {}
     number = ""
     for text in (text for cell in cells for text in _paragraphs(cell)):

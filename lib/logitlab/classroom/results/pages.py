@@ -15,7 +15,7 @@ from logitlab.classroom.assessment import Result
 from logitlab.classroom.results.sheet import Marks
 from logitlab.classroom.scheme import autograded_points, full_points
 from logitlab.course.marking.key import Key
-from logitlab.course.tutor.review import KNOWN_MISTAKE, NOT_ATTEMPTED, Verdict
+from logitlab.course.tutor.verdict import KNOWN_MISTAKE, NOT_ATTEMPTED, Verdict
 
 MISTAKES_SHOWN = 5
 

@@ -16,6 +16,7 @@ from logitlab.course.runners.worker import MEMORY_BYTES
 assert sys.platform == "linux"
 
 import resource  # noqa: E402
+import termios  # noqa: E402
 
 import landlockpy  # noqa: E402
 from landlockpy import AccessFS  # noqa: E402
@@ -28,7 +29,7 @@ except RuntimeError:  # the system has no libseccomp
 SYSTEM_FILES = "/lib /lib64 /usr/lib /usr/lib64 /usr/share/zoneinfo /etc/ld.so.cache /dev/urandom"
 # All that computing needs. Nothing here opens a socket, starts a program or signals another.
 SYSTEM_CALLS = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 ioctl fsync
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 pipe pipe2 fsync
     ftruncate stat lstat fstat newfstatat statx statfs fstatfs access faccessat faccessat2 readlink
     readlinkat getdents64 getcwd chdir mkdir mkdirat rmdir unlink unlinkat rename renameat umask
     brk mmap munmap mremap mprotect madvise mbind futex set_robust_list set_tid_address rseq
@@ -113,6 +114,11 @@ def _guard_system_calls() -> None:
         ("clone", arg(0, pyseccomp.MASKED_EQ, CLONE_THREAD, CLONE_THREAD)),  # threads, not children
         ("tgkill", arg(0, pyseccomp.EQ, os.getpid())),
         ("prlimit64", arg(2, pyseccomp.EQ, 0)),  # to read a limit, not to change one
+        # Python asks whether a file is a terminal, and sets its own files' flags.
+        *[
+            ("ioctl", arg(1, pyseccomp.EQ, request))
+            for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO)
+        ],
         ("fcntl", arg(1, pyseccomp.LT, F_SETOWN)),
         ("fcntl", arg(1, pyseccomp.EQ, F_DUPFD_CLOEXEC)),
         # Before Linux 6.2, Landlock lets a file that is opened for reading be emptied.

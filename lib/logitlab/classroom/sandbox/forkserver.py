@@ -14,10 +14,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-import numpy.random  # noqa: F401 (every worker would otherwise load it again)
-
 from logitlab.classroom.sandbox import confinement
-from logitlab.course import checker  # noqa: F401 (likewise)
 from logitlab.course.runners import worker
 
 assert sys.platform == "linux"

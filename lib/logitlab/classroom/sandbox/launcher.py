@@ -11,13 +11,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from logitlab.course import CourseError
+from logitlab.course.marking.jobs import Job
 from logitlab.course.runners.process import (
     WORKER_ENVIRONMENT,
     launch_plainly,
     patience,
     read_output,
 )
-from logitlab.course.runners.worker import Job
 
 
 def why_unconfined() -> str:
@@ -40,32 +40,32 @@ def scratch_folder() -> Iterator[Path]:
 
 
 class Launcher:
-    """A `Launch` that keeps a nursery running. The nursery ends when this process does."""
+    """A `Launch` that keeps a fork server running. The server ends when this process does."""
 
     def __init__(self, unprivileged: bool = False) -> None:
         self._unprivileged = unprivileged
-        self._nursery: subprocess.Popen[bytes] | None = None
+        self._server: subprocess.Popen[bytes] | None = None
 
     def __call__(self, jobs: list[Job]) -> tuple[str, str]:
         if sys.platform != "linux":
             return launch_plainly(jobs)
-        nursery = self._nursery = self._nursery or _start()
-        assert nursery.stdin and nursery.stdout
+        server = self._server = self._server or _start()
+        assert server.stdin and server.stdout
         with scratch_folder() as folder:
             for name, text in ("jobs", json.dumps(jobs)), ("out", ""), ("err", ""):
                 (folder / name).write_text(text, encoding="utf-8")
             request = json.dumps([str(folder), patience(jobs), self._unprivileged])
             with suppress(BrokenPipeError):
-                nursery.stdin.write(request.encode())
-            if not nursery.stdout.read(1):
+                server.stdin.write(request.encode())
+            if not server.stdout.read(1):
                 self.close()
                 raise CourseError("The process that starts workers has stopped.")
             return read_output(folder)
 
     def close(self) -> None:
-        if self._nursery:
-            self._nursery.communicate()
-            self._nursery = None
+        if self._server:
+            self._server.communicate()
+            self._server = None
 
 
 def _start() -> "subprocess.Popen[bytes]":

@@ -2,10 +2,17 @@
 
 import json
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 
-from logitlab.course import CourseError
-from logitlab.course.authoring.notebooks import lecture_cells, notebook_text, worked_in
+from logitlab.course import CourseError, say
+from logitlab.course.authoring.ledger import write_whole
+from logitlab.course.authoring.notebooks import (
+    lecture_cells,
+    notebook_text,
+    problem_cells,
+    worked_in,
+)
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.course.marking.values import same
 
@@ -23,27 +30,39 @@ def find_root(start: Path) -> Path:
 
 def build(root: Path, chapters: list[str], check: bool = False) -> None:
     """Bring the generated files up to date or, with `check`, only say which are not."""
-    stale, kept = [], []
-    for path, text in _generated(root, chapters):
-        name = path.relative_to(root).as_posix()
-        if _current(path, text):
+    stale = {path: text for path, text in _generated(root, chapters) if not _current(path, text)}
+    names = {path: path.relative_to(root).as_posix() for path in stale}
+    if check and stale:
+        raise CourseError(f"Out of date: {', '.join(names.values())}. Run `logitlab build`.")
+    kept, restored = [], False
+    for path, text in stale.items():
+        if path.suffix == ".ipynb" and _same_edition(path, text):
             continue
-        if check:
-            stale.append(name)
-        elif path.suffix == ".ipynb" and worked_in(path):
-            kept.append(name)
-        else:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(text, encoding="utf-8", newline="\n")
-            print(f"wrote {name}")
-    if stale:
-        raise CourseError(f"Out of date: {', '.join(stale)}. Run `logitlab build`.")
-    if kept:
+        if path.suffix == ".ipynb" and worked_in(path):
+            kept.append(names[path])
+            continue
+        restored |= path.suffix == ".ipynb" and not path.exists()
+        write_whole(path, text.encode())
+        say(f"wrote {names[path]}")
+    advice = "For a fresh copy, rename or move yours and build again."
+    if kept and not restored:  # whoever wanted only a clean copy of some other notebook has it
         raise CourseError(
-            f"Refusing to overwrite {', '.join(kept)}, which someone has worked in. "
-            "For a fresh copy, rename or move yours and build again."
+            f"Refusing to overwrite {', '.join(kept)}, which someone has worked in. {advice}"
         )
-    print("The generated files are up to date.")
+    say(f"Kept your {', '.join(kept)}. {advice}" if kept else "The generated files are up to date.")
+
+
+def _same_edition(path: Path, text: str) -> bool:
+    """Did it begin as this very notebook? Then opening it, or working in it, is no fault."""
+    with suppress(OSError, ValueError, LookupError, TypeError):
+        old, new = json.loads(path.read_bytes()), json.loads(text)
+        if old["metadata"]["logitlab"] == new["metadata"]["logitlab"]:
+            # The seal does not cover slide titles, which an author may have changed.
+            cells = zip(old["cells"], new["cells"], strict=True)
+            return worked_in(path) or all(
+                a["metadata"] | b["metadata"] == a["metadata"] for a, b in cells
+            )
+    return False
 
 
 def _generated(root: Path, chapters: list[str]) -> Iterator[tuple[Path, str]]:
@@ -61,7 +80,7 @@ def _generated(root: Path, chapters: list[str]) -> Iterator[tuple[Path, str]]:
         else:
             problems, folder = ProblemSet(source), root / "exercises"
             yield folder / "keys" / f"{name}.json", json.dumps(problems.key()) + "\n"
-            yield folder / f"{name}.ipynb", notebook_text(problems.notebook_cells(solved=False))
+            yield folder / f"{name}.ipynb", notebook_text(problem_cells(problems, solved=False))
 
 
 def _current(path: Path, text: str) -> bool:

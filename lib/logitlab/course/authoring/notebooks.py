@@ -9,6 +9,9 @@ from typing import Any
 import jupytext
 import nbformat
 from nbformat import NotebookNode
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_raw_cell
+
+from logitlab.course.authoring.problem_set import ProblemSet
 
 KERNEL = {"name": "python3", "display_name": "Python 3 (ipykernel)", "language": "python"}
 
@@ -25,6 +28,11 @@ def lecture_cells(path: Path) -> list[NotebookNode]:
             cell.metadata["tags"] = [*cell.metadata.get("tags", []), "slide"]
         cell.metadata["slideshow"] = {"slide_type": role}
     return cells
+
+
+def problem_cells(problems: ProblemSet, solved: bool) -> list[NotebookNode]:
+    makers = {"code": new_code_cell, "markdown": new_markdown_cell, "raw": new_raw_cell}
+    return [makers[c.kind](c.source, metadata=dict(c.metadata)) for c in problems.cells(solved)]
 
 
 def notebook_text(cells: list[NotebookNode]) -> str:

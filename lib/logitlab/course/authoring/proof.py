@@ -1,30 +1,37 @@
 """Show that a problem set marks fairly, before any student meets it."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from logitlab.course.authoring.problem_set import ProblemSet
-from logitlab.course.exercise import Exercise, outcomes_of, source_of
+from logitlab.course.authoring.recording import source_of, trial
+from logitlab.course.exercise import Exercise
+from logitlab.course.files import as_python
 from logitlab.course.marking.key import Task
-from logitlab.course.tutor.review import NOT_ATTEMPTED, judge, mark
+from logitlab.course.marking.statements import Cell
+from logitlab.course.runners.inline import run_inline
+from logitlab.course.tutor.advice import advise
+from logitlab.course.tutor.review import mark
+from logitlab.course.tutor.verdict import NOT_ATTEMPTED
 
 
 def faults(problems: ProblemSet, seeds: Iterable[int]) -> Iterator[str]:
     """Every way in which the set would give a wrong mark or a wrong hint."""
     yield from _notebook_faults(problems)
     for seed in seeds:
-        for number, exercise in problems.exercises.items():
-            for fault in task_faults(exercise, exercise.record(number, seed)):
-                yield f"{number} {exercise.name}, seed {seed}: {fault}"
+        for part, exercise in problems.exercises:
+            for fault in task_faults(exercise, part.task(seed)):
+                yield f"{part.number} {exercise.name}, seed {seed}: {fault}"
 
 
 def task_faults(exercise: Exercise, task: Task) -> Iterator[str]:
     """Right answers must earn everything; each mistake must lose marks and get its own hint."""
     for function in [exercise.solution, *exercise.alternatives]:
-        verdict = judge(task, outcomes_of(function, task))
+        verdict = advise(trial(function, task))
         if not verdict.passed:
             yield f"a correct answer is refused.\n{verdict}"
     for function, hint, _ in exercise.mistakes:
-        verdict = judge(task, outcomes_of(function, task))
+        verdict = advise(trial(function, task))
         if verdict.hint != hint:
             yield f"the mistake with the hint {hint!r} is not told apart.\n{verdict}"
         if function is exercise.bug and verdict.score:
@@ -35,15 +42,15 @@ def _notebook_faults(problems: ProblemSet) -> Iterator[str]:
     """Mark whole notebooks as a student's would be, which also tries the forbidden names."""
     key = problems.key()
     blank, solved = (
-        [cell.source for cell in problems.notebook_cells(solved) if cell.cell_type == "code"]
+        [replace(c, source=as_python(c.source)) for c in problems.cells(solved) if c.kind == "code"]
         for solved in (False, True)
     )
-    for verdict in mark(key, blank):
+    for verdict in mark(key, blank, run_inline):
         if verdict.label != NOT_ATTEMPTED:
             yield f"the blank notebook is not marked as blank.\n{verdict}"
-    exercises = problems.exercises.values()
-    others = [source_of(e.alternatives[0], e.name) for e in exercises if e.alternatives]
-    for cells in solved, solved + others:
-        for verdict in mark(key, cells):
-            if not verdict.passed:
-                yield f"a solved notebook is refused.\n{verdict}"
+    refused = mark(key, solved, run_inline)
+    for _, exercise in problems.exercises:
+        for function in exercise.alternatives:
+            cells = [*blank, Cell(source_of(function, exercise.name))]
+            refused += mark(key, cells, run_inline, [exercise.name])
+    yield from (f"a solved notebook is refused.\n{v}" for v in refused if not v.passed)

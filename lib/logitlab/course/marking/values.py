@@ -12,7 +12,6 @@ from logitlab import datasets
 
 Plain: TypeAlias = Any  # None, a number, a string, or a list or dict of those
 MAX_ITEMS = 100_000
-SCOPE = {"np": np, "datasets": datasets}  # what recorded code may use without importing it
 
 
 class Code:
@@ -45,7 +44,7 @@ def decode(data: Plain) -> Any:
     """A fresh copy of an encoded input."""
     match data:
         case {"code": expression, "constants": constants}:
-            return eval(expression, SCOPE | decode(constants))
+            return eval(expression, {"np": np, "datasets": datasets} | decode(constants))
         case {"array": items, "dtype": dtype, "shape": shape}:
             return np.array(items, dtype).reshape(shape)
         case {"dict": items}:
@@ -90,6 +89,14 @@ def as_array(value: Plain) -> NDArray[np.float64] | None:
     except ValueError:  # ragged
         return None
     return array.astype(float) if array.dtype.kind in "biuf" else None
+
+
+def with_arrays(value: Plain) -> Any:
+    """The value with each block of numbers as an array."""
+    if not isinstance(value, list):
+        return value
+    array = as_array(value)
+    return [with_arrays(item) for item in value] if array is None else array
 
 
 def same(a: Plain, b: Plain, rtol: float, atol: float) -> bool:

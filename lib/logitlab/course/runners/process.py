@@ -1,4 +1,4 @@
-"""Run answers in a worker process, and start another whenever an answer brings one down."""
+"""Run jobs in a worker process, and start another whenever some code brings one down."""
 
 import json
 import os
@@ -11,39 +11,23 @@ from contextlib import suppress
 from pathlib import Path
 
 from logitlab.course import CourseError
-from logitlab.course.marking.key import Outcome, Task
-from logitlab.course.marking.submission import Statement
+from logitlab.course.marking.jobs import Job, Outcomes
+from logitlab.course.marking.key import Outcome
 from logitlab.course.marking.values import Plain
-from logitlab.course.runners.worker import IMPORT_SECONDS, STALL, Job, quote_line
+from logitlab.course.runners.execution import IMPORT_SECONDS, STALL, STILL_RUNNING, quote
 
-SECONDS = 5.0  # for one group of inputs; a correct answer needs a hundredth of this
 MAX_OUTPUT_BYTES = 50_000_000
 MAX_DEPTH = 30
+MAX_RESTARTS = 30
 WORKER_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
 
 Launch = Callable[[list[Job]], tuple[str, str]]  # gives the worker's standard output and error
 
 
-def make_job(task: Task, statements: list[Statement]) -> Job:
-    return {
-        "name": task["name"],
-        "steps": [
-            {"source": s.source, "line": s.line, "is_import": s.is_import} for s in statements
-        ],
-        "groups": [  # inputs named _x are for the conditions alone
-            [{name: data for name, data in case.items() if name[0] != "_"} for case in g["inputs"]]
-            for g in task["groups"]
-        ],
-        "take": task["take"],
-        "forbidden": task["forbidden"],
-        "seconds": SECONDS,
-    }
-
-
 def patience(jobs: list[Job]) -> float:
     """How long to wait. The worker times itself; this is in case an answer disarms its watchdog."""
-    seconds = [job["seconds"] for job in jobs for _ in job["groups"]]
-    return 2 * IMPORT_SECONDS + sum(seconds) + STALL * max(seconds)
+    seconds = [job["seconds"] * (len(job["groups"]) + len(job["steps"])) for job in jobs]
+    return 2 * IMPORT_SECONDS + sum(seconds) + STALL * jobs[0]["seconds"]
 
 
 def read_output(folder: Path) -> tuple[str, str]:
@@ -74,43 +58,68 @@ def launch_plainly(jobs: list[Job]) -> tuple[str, str]:
         return read_output(Path(scratch))
 
 
-def run_jobs(jobs: list[Job], launch: Launch = launch_plainly) -> list[list[list[Outcome]]]:
-    """The outcomes, by job, then by group, then by input."""
-    results: list[list[list[Outcome]]] = []
-    while len(results) < len(jobs):
-        waiting = jobs[len(results) :]
-        out, err = launch(waiting)
+class ProcessRunner:
+    """A runner for one notebook. A statement that brings Python down does so only once."""
+
+    def __init__(self, launch: Launch = launch_plainly) -> None:
+        self._launch, self._restarts = launch, 0
+        self._troubles: dict[str, str] = {}  # by the statement's source
+
+    def __call__(self, jobs: list[Job]) -> list[Outcomes]:
+        results: list[Outcomes] = []
+        while waiting := jobs[len(results) :]:
+            for step in (step for job in waiting for step in job["steps"]):
+                step["trouble"] = self._troubles.get(step["source"], "")
+            results += self._until_trouble(waiting)
+        return results
+
+    def _until_trouble(self, jobs: list[Job]) -> Iterator[Outcomes]:
+        out, err = self._launch(jobs)
         lines = iter(out.split("\n")[:-1])  # an unfinished last line is no result
         if next(lines, None) != "ready":
             raise CourseError(f"The checker could not start, so nothing was marked.\n{err[-2000:]}")
-        for job in waiting:
-            done, why = _receive(job, lines, err)
-            lost = job["groups"][len(done) :]
-            if lost and job is not waiting[0] and not why.startswith("was still running"):
-                break  # an earlier answer may be to blame, so this one goes first in a new worker
-            stop = Outcome(stopped=why, line=_last_seen(job, err) if lost else "")
-            results.append(done + [[stop] * len(group) for group in lost])
-            if lost:
-                break
-    return results
+        for job in jobs:
+            reached, done, why = _receive(job, lines, err)
+            if not why:
+                yield done
+                continue
+            self._restarts += 1
+            if self._restarts > MAX_RESTARTS:
+                raise CourseError(
+                    f"The notebook hung or crashed Python over {MAX_RESTARTS} times, so it was "
+                    "not marked. Delete the cells that never finish."
+                )
+            if job is not jobs[0] and not why.startswith("was still running"):
+                return  # an earlier answer may be to blame, so this one goes first in a new worker
+            if 0 <= reached < len(job["steps"]):
+                self._troubles[job["steps"][reached]["source"]] = why
+            else:
+                stop = Outcome(stopped=why, line=_last_seen(job, err))
+                yield done + [[stop] * len(g["inputs"]) for g in job["groups"][len(done) :]]
+            return
 
 
-def _receive(job: Job, lines: Iterator[str], log: str) -> tuple[list[list[Outcome]], str]:
-    """The groups that the worker reported in good order, and why there are no more."""
-    done: list[list[Outcome]] = []
-    for group, line in zip(job["groups"], lines, strict=False):
+def _receive(job: Job, lines: Iterator[str], log: str) -> tuple[int, Outcomes, str]:
+    """The last step begun, the groups reported in good order, and why there are no more."""
+    reached, done = -1, Outcomes()
+    for line in lines:
         try:
-            name, outcomes = json.loads(line)
-            cases = zip(outcomes, group, strict=True)
+            name, report = json.loads(line)
+            if type(report) is int and reached < report <= len(job["steps"]):
+                reached = report
+                continue
+            cases = zip(report, job["groups"][len(done)]["inputs"], strict=True)
             sound = name == job["name"] and all(_sound(*case, job) for case in cases)
         except (ValueError, TypeError, RecursionError):
             sound = False
         if not sound:
-            return done, "gave a result that the checker cannot read"
-        done.append(outcomes)
+            return reached, done, "gave a result that the checker cannot read"
+        done.append(report)
+        if len(done) == len(job["groups"]):
+            return reached, done, ""
     if "most recent call first" in log and not re.search("(?i)fatal (python error|exception)", log):
-        return done, f"was still running after {job['seconds']:g} seconds"
-    return done, "crashed Python"
+        return reached, done, STILL_RUNNING.format(job["seconds"])
+    return reached, done, "crashed Python"
 
 
 def _sound(outcome: Plain, inputs: Plain, job: Job) -> bool:
@@ -140,4 +149,4 @@ def _shallow(value: Plain, depth: int) -> bool:
 
 def _last_seen(job: Job, log: str) -> str:
     frames = re.findall(r'File "([^"\n]+)", line ([1-9]\d{0,8})', log)
-    return quote_line(job["steps"], [(file, int(number)) for file, number in frames])
+    return next(filter(None, (quote(job["steps"], file, int(n)) for file, n in frames)), "")

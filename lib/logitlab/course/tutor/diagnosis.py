@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from logitlab.course.marking.key import Group, Outcome
-from logitlab.course.marking.submission import Submission
+from logitlab.course.marking.readings import Reading
 from logitlab.course.marking.values import Plain, as_array, same
 
 
@@ -123,32 +123,17 @@ def _rows(data: Plain) -> int:
     return data["shape"][0] if isinstance(data, dict) and data.get("shape") else 0
 
 
-def notebook_variables(submission: Submission, answer: str) -> list[str]:
-    """The data, as opposed to functions and modules, that the answer takes from other cells."""
-
-    def is_data(name: str) -> bool:
-        found = submission.definitions(name)
-        return (
-            bool(found)
-            and isinstance(found[-1].node, ast.Assign | ast.For)
-            and (not isinstance(getattr(found[-1].node, "value", None), ast.Lambda))
-        )
-
-    return sorted(filter(is_data, submission.definitions(answer)[-1].reads))
-
-
-def leaning(submission: Submission, answer: str) -> Diagnosis | None:
+def leaning(reading: Reading) -> Diagnosis | None:
     """Does the answer ignore an argument and read a notebook variable?"""
-    node = submission.definitions(answer)[-1].node
+    node = reading.definition and reading.definition.node
     if not isinstance(node, ast.FunctionDef):
         return None
     used = {n.id for n in ast.walk(node) if isinstance(n, ast.Name)}
     ignored = [argument.arg for argument in node.args.args if argument.arg not in used]
-    variables = notebook_variables(submission, answer)
-    if not (ignored and variables):
+    if not (ignored and reading.variables):
         return None
     return Diagnosis(
         "leans on a notebook variable",
         f"It never uses its argument {' or '.join(ignored)}, and reads the notebook variable "
-        f"{' and '.join(variables)}, which stays the same whatever is passed in.",
+        f"{' and '.join(sorted(reading.variables))}, which stays the same whatever is passed in.",
     )

@@ -9,10 +9,11 @@ import pytest
 
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.course.authoring.proof import faults, task_faults
-from logitlab.course.exercise import Written, source_of
-from logitlab.course.marking.key import read_key
+from logitlab.course.authoring.recording import source_of
+from logitlab.course.exercise import Written
+from logitlab.course.files import read_key
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 pytestmark = pytest.mark.parametrize("name", sorted(p.stem for p in ROOT.glob("solutions/*.py")))
 
 
@@ -21,20 +22,23 @@ def load(name):
     return ProblemSet(ROOT / "solutions" / f"{name}.py")
 
 
-def test_right_answers_earn_everything_and_each_mistake_gets_its_own_hint(name):
-    found = list(faults(load(name), seeds=range(20)))
+@pytest.mark.parametrize(
+    "seeds", [[0], pytest.param(range(1, 20), marks=pytest.mark.slow)], ids=str
+)
+def test_right_answers_earn_everything_and_each_mistake_gets_its_own_hint(name, seeds):
+    found = list(faults(load(name), seeds))
     assert not found, "\n\n".join(found[:5])
 
 
 def test_the_key_that_students_hold_marks_fairly_on_this_machine(name):
     key = read_key(ROOT / "exercises" / "keys" / f"{name}.json")
-    for task in key["tasks"]:
-        assert not list(task_faults(load(name).exercises[task["number"]], task))
+    for (_, exercise), task in zip(load(name).exercises, key["tasks"], strict=True):
+        assert not list(task_faults(exercise, task))
 
 
 def test_the_set_is_complete(name):
     problems = load(name)
-    exercises = problems.exercises.values()
+    exercises = [exercise for _, exercise in problems.exercises]
     assert len(exercises) >= 5
     assert all(len(e.mistakes) >= 2 and e.alternatives for e in exercises)
     levels = [["warm-up", "core", "challenge"].index(e.level) for e in exercises]
@@ -49,16 +53,16 @@ def test_the_set_is_complete(name):
 def test_hints_cite_sections_that_exist(name):
     text = "\n".join(p.read_text(encoding="utf-8") for p in ROOT.glob("lectures/*.md"))
     sections = set(re.findall(r"(?m)^## (\w+\.\d+) ", text))
-    for exercise in load(name).exercises.values():
+    for _, exercise in load(name).exercises:
         assert {exercise.see, *(mistake.see for mistake in exercise.mistakes)} <= sections
 
 
 def test_students_get_no_solution_and_no_near_solution(name):
     problems = load(name)
-    cells = problems.notebook_cells(solved=False)
+    cells = [cell.source for cell in problems.cells(solved=False)]
     handed_out = json.dumps([problems.key(), cells], ensure_ascii=False)
     assert "**Solution" not in handed_out
-    for exercise in problems.exercises.values():
+    for _, exercise in problems.exercises:
         functions = [exercise.solution, *exercise.alternatives]
         functions += [m.function for m in exercise.mistakes if m.function is not exercise.bug]
         for function in functions:

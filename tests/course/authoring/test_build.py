@@ -7,10 +7,9 @@ import pytest
 from logitlab.cli import main
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.course.authoring.proof import faults
-from logitlab.course.marking.key import recognise
-from logitlab.course.marking.submission import read_cells
+from logitlab.course.files import read_cells, recognise
 
-GUIDE = (Path(__file__).parents[2] / "docs" / "exercises.md").read_text(encoding="utf-8")
+GUIDE = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1]
 
 
@@ -35,7 +34,7 @@ def test_the_guides_example_is_a_fair_private_set(book):
     assert not list(faults(ProblemSet(book / "solutions/13_odds.py"), range(5)))
     cells = read_cells(book / "exercises/13_odds.ipynb")
     assert recognise(cells, book / "exercises")["name"] == "13_odds"
-    assert "1 - p" not in "".join(cells)
+    assert "1 - p" not in "".join(cell.source for cell in cells)
 
 
 @pytest.mark.parametrize(

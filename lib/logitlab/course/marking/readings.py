@@ -1,0 +1,171 @@
+"""The ways in which a saved notebook can be run to arrive at an answer.
+
+A file does not say which definition its author meant, or in what state it was called. So each
+definition is read at each moment that could matter, and the best reading earns the marks.
+"""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cache
+from itertools import islice
+
+from logitlab.course.marking.key import Task
+from logitlab.course.marking.statements import ANY_NAME, Cell, Statement, parse
+
+MAX_READINGS = 50
+HANDED_OUT = -1  # the cell of a statement that comes from the key
+
+Program = list[tuple[Statement, bool]]  # and whether each is run even if its cell has failed
+
+
+@dataclass
+class Reading:
+    """One definition of an answer, and what to run before calling it."""
+
+    task: Task
+    definition: Statement | None  # None for a live function whose text cannot be had
+    program: Program = field(default_factory=list)
+    reads: frozenset[str] = frozenset()  # every notebook name that it can reach
+    variables: frozenset[str] = frozenset()  # the data among those that it reads itself
+
+
+class Submission:
+    """The statements in a notebook's code cells."""
+
+    def __init__(self, cells: list[Cell], tasks: list[Task]) -> None:
+        self.cells, self.tasks = cells, {task["name"]: task for task in tasks}
+        code = [parse(c.source, i) for i, c in enumerate(cells) if c.kind == "code"]
+        self._broken = {s.cell for cell in code for s in cell if s.node is None}
+        # Whoever marks supplies a `check` that does nothing.
+        self.statements = [s for cell in code for s in cell if "Checker" not in s.reads | s.binds]
+        self._tries: dict[str, list[Statement]] = {}
+        for task in tasks:
+            found = [s for s in self.statements if task["name"] in s.binds]
+            tries = self._tries[task["name"]] = [s for s in found if not is_starter(s, task)]
+            if tries:  # a blank that was left behind must not displace an answer
+                blanks = set(found) - set(tries)
+                self.statements = [s for s in self.statements if s not in blanks]
+
+    def tries(self, task: Task) -> list[Statement]:
+        """The student's own definitions of an answer, the likeliest first."""
+        tries = self._tries[task["name"]][::-1]
+        return sorted(tries, key=lambda s: -(self.cells[s.cell].count or 0))
+
+    def readings(self, task: Task) -> list[Reading]:
+        """The likeliest comes first. There is none if the exercise has not been attempted."""
+        each = [self._readings_of(task, s) for s in self.tries(task)[:MAX_READINGS]]
+        firsts = [next(readings) for readings in each]
+        others = (reading for readings in each for reading in readings)
+        return [*firsts, *islice(others, MAX_READINGS - len(firsts))]
+
+    def _readings_of(self, task: Task, definition: Statement) -> Iterator[Reading]:
+        name, given = task["name"], list(map(_handed_out, task["given"]))
+        rivals = set(self._tries[name]) - {definition} if definition.is_plain else set()
+        statements = [s for s in given + self.statements if s not in rivals]
+        writers = defaultdict(list)
+        for statement in statements:
+            for written in statement.binds | statement.alters:
+                writers[written].append(statement)
+        reads = frozenset(_reach(definition.reads | {ANY_NAME}, writers))
+        variables = frozenset(n for n in definition.reads if _is_data(n, writers[n]))
+        names = sorted(n for n in reads | {name} if writers[n])
+        sure = {n: s for n in names if (s := _sole(n, writers[n]))}
+        if len(sure) == len(names):  # nothing else in the notebook can change what the answer does
+            program = [(s, True) for s in dict.fromkeys(sure.values())]
+            yield Reading(task, definition, program, reads, variables)
+            return
+
+        # To skip the only statement that binds a name could give nothing but a NameError.
+        binders = ([s for s in writers[n] if n in s.binds] for n in names)
+        vital = {definition, *(found[0] for found in binders if len(found) == 1)}
+        linked, seen = _linked(set(names) - set(sure), statements), set()
+        for order in self._orders(definition, vital):
+            place = order.index(definition) + 1
+            order = order[:place] + [s for s in order[place:] if name not in s.binds]
+            for moment in _moments(order, place, linked, name):
+                if (run := tuple(order[:moment])) not in seen:
+                    seen.add(run)
+                    used = reads.union(*(s.reads for s in run))
+                    first = [s for s in given if s.binds & used or not s.is_import]
+                    program = [(s, True) for s in [*first, *sure.values()]]
+                    program += [(s, s in vital or self._got_past(s)) for s in run]
+                    yield Reading(task, definition, program, reads, variables)
+
+    def _orders(self, definition: Statement, vital: set[Statement]) -> Iterator[list[Statement]]:
+        """Down the page; then only what the prompts show to have run, and in the order it did."""
+        cells, own = self.cells, definition.cell
+        unparsed = self._broken - {own}  # IPython runs no part of such a cell
+        page = [s for s in self.statements if s in vital or s.cell not in unparsed]
+        yield page
+        if any(cell.count for cell in cells):
+            ran = [s for s in page if s.cell == own or cells[s.cell].count]
+            yield [s for s in ran if s.cell == own or not cells[s.cell].raised]
+            yield sorted(ran, key=lambda s: cells[s.cell].count or float("inf"))
+
+    def _got_past(self, statement: Statement) -> bool:
+        """If the student's kernel ran a cell to its end, an error here is ours to step over."""
+        cell = self.cells[statement.cell]
+        return bool(cell.count and not cell.raised) or statement.cell in self._broken
+
+
+def is_starter(statement: Statement, task: Task) -> bool:
+    return statement.form == _handed_out(task["starter"]).form
+
+
+@cache
+def _handed_out(source: str) -> Statement:
+    return parse(source, HANDED_OUT)[0]
+
+
+def _reach(names: Iterable[str], writers: dict[str, list[Statement]]) -> set[str]:
+    """These names, those that are read to make them, and so on."""
+    found, waiting = set(names), list(names)
+    while waiting:
+        for statement in writers[waiting.pop()]:
+            waiting += statement.reads - found
+            found |= statement.reads
+    return found
+
+
+def _sole(name: str, writers: list[Statement]) -> Statement | None:
+    """The import, definition or literal that alone gives the name its value, if there is one."""
+    plain = all(s.is_plain and name not in s.alters for s in writers)
+    once = len(writers) == 1 or len({s.form for s in writers}) == 1
+    return writers[-1] if plain and once else None
+
+
+def _is_data(name: str, writers: list[Statement]) -> bool:
+    """Is it a variable of the student's, as opposed to a function or a module?"""
+    nodes = [s.node for s in writers if name in s.binds]
+    return any(
+        isinstance(node, ast.Assign | ast.For)
+        and not isinstance(getattr(node, "value", None), ast.Lambda)
+        for node in nodes
+    )
+
+
+def _linked(names: set[str], statements: list[Statement]) -> set[str]:
+    """The names through which these ones might be changed: aliases, and functions that use them."""
+    data = {name for s in statements if not s.is_plain for name in s.binds}
+    users = defaultdict(list)
+    for statement in statements:
+        for name in statement.reads | statement.binds | statement.alters:
+            users[name].append(statement)
+    found, waiting, seen = set(names), list(names), set[Statement]()
+    while waiting:
+        for statement in set(users[waiting.pop()]) - seen:
+            seen.add(statement)
+            new = (statement.binds | statement.alters | (statement.reads & data)) - found
+            waiting += new
+            found |= new
+    return found
+
+
+def _moments(order: list[Statement], place: int, linked: set[str], name: str) -> list[int]:
+    """How many statements to run: as far as the answer's check, or any other that could matter."""
+    later = list(enumerate(order, start=1))[place:]
+    moments = [place, *(n for n, s in later if linked & (s.reads | s.binds | s.alters))]
+    check = next((n for n, s in later if "check" in s.reads and name in s.source), len(order))
+    return [max(moment for moment in moments if moment <= check), *moments[::-1]]
