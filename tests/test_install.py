@@ -14,7 +14,8 @@ from pathlib import Path
 import pytest
 
 from logitlab.cli import main
-from logitlab.course.authoring import copies as init_module
+from logitlab.course import CourseError
+from logitlab.course.authoring import copies
 from logitlab.course.authoring.notebooks import lecture_cells, notebook_text, problem_cells
 from logitlab.course.authoring.problem_set import ProblemSet
 
@@ -49,7 +50,7 @@ def book(tmp_path, monkeypatch):
     for name, text in (CHAPTER, chapter), (SET, problem_set(solved=False)), (KEY, "{}"):
         (book / name).parent.mkdir(parents=True, exist_ok=True)
         (book / name).write_text(text, encoding="utf-8")
-    monkeypatch.setattr(init_module, "BOOK", book)
+    monkeypatch.setattr(copies, "BOOK", book)
     return book
 
 
@@ -81,6 +82,37 @@ def test_init_refuses_a_place_that_will_not_do(book, capsys, target, reason):
     assert main(["init", str(book / target)]) == 1
     assert reason in capsys.readouterr().err
     assert files_in(book) == before
+
+
+@pytest.mark.skipif(not shutil.which("git"), reason="needs git")
+def test_update_pulls_past_saved_notebooks_and_keeps_work(book, tmp_path):
+    def git(folder, *words):
+        author = ["-c", "user.name=Test", "-c", "user.email=test@example.org"]
+        subprocess.run(["git", *author, *words], cwd=folder, check=True, capture_output=True)
+
+    def commit():
+        git(book, "add", ".")
+        git(book, "commit", "-m", "An edition")
+
+    git(book, "init")
+    commit()
+    git(tmp_path, "clone", "--config", "core.autocrlf=false", book, mine := tmp_path / "mine")
+    work = work_in(mine / SET)
+    (mine / CHAPTER).write_text(json.dumps(json.loads((mine / CHAPTER).read_bytes())))  # opened
+    for name in SET, CHAPTER, KEY:
+        (book / name).write_bytes((book / name).read_bytes() + b"\n")
+    commit()
+    copies.update(mine)
+    assert [(mine / name).read_bytes() for name in (SET, CHAPTER, KEY)] == [
+        work,
+        (book / CHAPTER).read_bytes(),
+        (book / KEY).read_bytes(),
+    ]
+    git(mine, "remote", "remove", "origin")
+    with pytest.raises(CourseError, match="Nothing has changed"):
+        copies.update(mine)
+    assert (mine / SET).read_bytes() == work
+    assert not list(mine.glob("*/*.mine"))
 
 
 def test_every_command_has_help_and_answers_a_wrong_call_in_words(capsys):
@@ -122,6 +154,7 @@ def dist(tmp_path_factory):
     return folder
 
 
+@pytest.mark.slow
 def test_the_wheel_holds_the_book_and_no_solution(dist):
     with zipfile.ZipFile(next(dist.glob("*.whl"))) as wheel:
         held = {name: wheel.read(name) for name in wheel.namelist()}
@@ -143,6 +176,20 @@ def test_the_wheel_holds_the_book_and_no_solution(dist):
         assert not [name for name in [*held, *archive.getnames()] if "solutions/" in name]
 
 
+@pytest.mark.slow
+def test_an_editable_install_points_to_any_folder_in_ascii(tmp_path):
+    clone, env = tmp_path / "Zoë Ł", tmp_path / "env"
+    shutil.copytree(ROOT / "lib", clone / "lib")
+    for name in "pyproject.toml", "hatch_build.py", "README.md", "LICENSE":
+        shutil.copy(ROOT / name, clone)
+    uv("venv", "--python", sys.executable, env, cwd=tmp_path)
+    uv("pip", "install", "--python", env, "--no-deps", "-e", clone, cwd=tmp_path)
+    assert all(path.read_bytes().isascii() for path in env.rglob("*.pth"))
+    python = env / Path(sysconfig.get_path("scripts")).name / "python"
+    assert str(clone / "lib") in run(python, "-c", "import sys; print(*sys.path)", cwd=env).stdout
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_a_clean_install_runs_a_chapter_and_marks_a_problem_set(origin, dist, tmp_path):
     if origin == "git" and not (ROOT / ".git").exists():

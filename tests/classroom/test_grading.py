@@ -65,6 +65,8 @@ CLASS = {
         },
         6,
     ),
+    "no set-up cell": ({"a.ipynb": notebook(set_up="")}, 6),
+    "above an old try": ({"a.ipynb": notebook(WRONG_CENTRE)}, 6),
     "no check cell": ({"a.ipynb": notebook(set_up="import numpy as np")}, 6),
     "stray cells": ({"a.ipynb": notebook("while True: pass", "exit()", "!ls", "def (")}, 6),
     "wrong": ({"a.ipynb": BAD}, 4),
@@ -129,6 +131,13 @@ def graded(tmp_path_factory, scheme):
     group = scheme["visible"]["tasks"][1]["groups"][0]
     known = {c["x"]["array"][0]: v for c, v in zip(group["inputs"], group["expected"], strict=True)}
     files["copier.ipynb"] = notebook(variance=f"def variance(x):\n    return {known}.get(x[0], 0)")
+    cases = scheme["visible"]["tasks"][0]["groups"][0]
+    recited = dict(zip([3, 5], cases["expected"], strict=True))
+    files["leans on a copy.ipynb"] = notebook(
+        centre=f"def centre(x):\n    return np.array({recited}[len(x)])",
+        variance="def variance(x):\n    return np.mean(centre(x)**2)",
+    )
+    files["deleted.ipynb"] = notebook(centre="def centre(x):\n    return x - helper(x)")
     for error in "ValueError", "NotImplementedError":
         files[f"{error}.ipynb"] = notebook(variance=NOSY.format(visible=set(known), error=error))
     assert grade(home, write(home, {"class.zip": zipped(files)}) / "class.zip") == 0
@@ -156,6 +165,17 @@ def test_hard_coded_answers_fail_and_are_flagged_to_the_instructor_alone(graded)
     report = (graded / "report.html").read_text(encoding="utf-8")
     assert re.search(r"copier</bdi></a></td><td>\s*3.2 fails only on hidden inputs", report)
     assert "hard-coded" not in page(graded, "copier")
+
+
+def test_an_honest_answer_keeps_its_marks_though_it_calls_a_hard_coded_one(graded):
+    row = rows(graded / "grades.csv")["leans on a copy"]
+    assert (row["3.1 centre"], row["3.2 variance"]) == ("0", "3")
+
+
+def test_a_doubt_is_shown_to_both_sides(graded):
+    report = (graded / "report.html").read_text(encoding="utf-8")
+    assert re.search(r"deleted</bdi></a></td><td>\s*3.1 got 0, which is in doubt", report)
+    assert "pointed out to your instructor" in page(graded, "deleted")
 
 
 def test_feedback_shows_no_hidden_number_and_no_solution(graded, scheme):

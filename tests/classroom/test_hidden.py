@@ -1,5 +1,6 @@
 """Hidden inputs catch hard-coding, and never fail a method that the visible ones accept."""
 
+import ast
 from functools import cache, partial
 from itertools import cycle
 
@@ -8,7 +9,7 @@ import pytest
 
 from logitlab.classroom.hidden import draw, vetted
 from logitlab.course.authoring.problem_set import ProblemSet
-from logitlab.course.authoring.recording import trial
+from logitlab.course.authoring.recording import source_of, trial
 from logitlab.course.marking.jobs import calls_of
 from logitlab.course.marking.readings import Reading
 from logitlab.course.marking.scoring import attempts
@@ -90,3 +91,22 @@ def test_reciting_the_visible_answers_earns_nothing_anywhere(path, reciter):
         assert hidden == {0}, part.number
         ticks += visible == part.item.points
     assert ticks >= 3
+
+
+class Guard(ast.NodeTransformer):
+    def visit_BinOp(self, node):
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Div):
+            node.right = ast.BinOp(node.right, ast.Add(), ast.Constant(1e-8))
+        return node
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", ["3.4", "5.2", "7.5", "8.4", "8.5", "9.3", "9.5", "12.5"])
+def test_guarding_every_denominator_earns_the_same_on_hidden_inputs(number):
+    part = part_of(number)
+    for function in [part.item.solution, *part.item.alternatives]:
+        scope = dict(function.__globals__)
+        exec(ast.unparse(Guard().visit(ast.parse(source_of(function, "guarded")))), scope)
+        visible, hidden = marks(part, scope["guarded"], range(1, 13))
+        assert hidden == {visible}

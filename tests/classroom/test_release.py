@@ -2,6 +2,8 @@
 
 import json
 import os
+import posixpath
+import re
 import site
 import subprocess
 import sys
@@ -47,6 +49,18 @@ def test_students_get_no_solution_no_hidden_input_and_no_seed(released):
     }
     assert "03_spread/notebooks/08_irls.ipynb" in files
     assert sum("/exercises/" in name for name in files) == 2
+
+
+def test_every_link_in_the_zips_notebooks_leads_somewhere(released):
+    files = contents(released / "student.zip")
+    links = [
+        posixpath.normpath(posixpath.join(posixpath.dirname(name), link))
+        for name in files
+        if name.endswith(".ipynb")
+        for link in re.findall(r"\]\(([^():]+\.\w+)\)", files[name].decode())
+    ]
+    assert links
+    assert set(links) <= set(files)
 
 
 def test_a_student_can_check_their_work_with_the_zip_alone(released, tmp_path):

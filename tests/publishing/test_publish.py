@@ -32,7 +32,10 @@ PAGES = read_pages(ROOT)
 DECKS = [*(page.name for page in PAGES if page.slides), "route_optimisation", "route_softmax"]
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 
-pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning"),
+    pytest.mark.xdist_group("site"),  # so that it is built once
+]
 needs_builders = pytest.mark.skipif(
     not all(map(find_spec, BUILDERS)), reason="needs the publish extra"
 )

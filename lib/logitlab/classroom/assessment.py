@@ -83,11 +83,12 @@ def _mark(submission: Submission, scheme: Scheme, run: Runner) -> list[Verdict]:
         # Hidden inputs get workers of their own, since what the first ones report is shown.
         return vetted(attempts(readings, run, lent), scheme["hidden"], run, lent)
 
-    key, earlier, marked = scheme["visible"], dict[str, str](), []
+    key, earlier, marked = scheme["visible"], dict[str, str](), list[Verdict]()
     found = examine(key, submission.readings, partial(attempt_all, {}))
     for task, verdict in zip(key["tasks"], verdicts(key, found), strict=True):
         name = task["name"]
-        if verdict.label == CALLS_FAILING and found[name].reading.reads & earlier.keys():
+        failing = {other.name for other in marked if not other.passed}
+        if verdict.label in (CALLS_FAILING, ONLY_VISIBLE) and found[name].reading.reads & failing:
             again = best([submission.readings(task)], partial(attempt_all, earlier))[name]
             if again.score >= verdict.score:
                 verdict = _discreet(advise(again))

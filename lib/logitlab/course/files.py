@@ -11,13 +11,15 @@ from typing import Any
 
 from logitlab.course import BOOK, CourseError
 from logitlab.course.marking.key import FORMAT, Key
-from logitlab.course.marking.statements import UNREADABLE, Cell
+from logitlab.course.marking.statements import UNREADABLE, Cell, parse
 
 MAX_FILE_BYTES = 100_000_000
 MAX_CODE_CHARACTERS = 1_000_000
 _UNREADABLE = (*UNREADABLE, tokenize.TokenError)
 _IPYTHON = re.compile(r"(?m)(^|=)[ \t]*[%!?]|\?$|\A\s*?^[ \t]+\S|^[ \t]*(>>>|In \[)")
-_TIMING = re.compile(r"(?m)^([ \t]*)(%%(time|capture|prun)\b.*|%(time|prun)[ \t]+)")
+_TIMED = re.compile(  # %time and its like, as IPython rewrites them, around code that must be run
+    r"(?m)^([\w ,]*=? ?)get_ipython\(\)\.run_(cell|line)_magic(\('(?:time|capture|prun)', .*\))$"
+)
 
 
 def read_cells(path: Path) -> list[Cell]:
@@ -67,19 +69,20 @@ def _cell(cell: Any) -> Cell:
 
 def as_python(source: str) -> str:
     """A cell as IPython would run it: without pasted prompts, and with its magics as calls."""
-    if not _IPYTHON.search(source):
-        return source
     with suppress(*_UNREADABLE), warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        ast.parse(source)
-        return source
-    from IPython.core.inputtransformer2 import TransformerManager  # late, as it is slow to load
+        if _IPYTHON.search(source) and not all(s.node for s in parse(source)):
+            from IPython.core.inputtransformer2 import TransformerManager  # late, as it is slow
 
-    source = _TIMING.sub(r"\1", source)
-    blank = re.split(r"(?m)^(?=.*\S)", source, maxsplit=1)[0]  # which IPython would drop
-    with suppress(*_UNREADABLE):
-        return blank + TransformerManager().transform_cell(source)
+            blank = re.split(r"(?m)^(?=.*\S)", source, maxsplit=1)[0]  # which IPython would drop
+            source = blank + TransformerManager().transform_cell(source)
+        source = _TIMED.sub(_untimed, source)
     return source
+
+
+def _untimed(call: re.Match[str]) -> str:
+    code = as_python(ast.literal_eval(call[3])[-1])
+    return f"\n{code}" if call[2] == "cell" else call[1] + code
 
 
 def read_key(path: Path) -> Key:

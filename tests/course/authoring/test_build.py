@@ -1,15 +1,18 @@
 import re
 from pathlib import Path
 
+import jupytext
 import nbformat
 import pytest
 
 from logitlab.cli import main
+from logitlab.course.authoring.percent import read_percent
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.course.authoring.proof import faults
 from logitlab.course.files import read_cells, recognise
 
-GUIDE = (Path(__file__).parents[3] / "docs" / "exercises.md").read_text(encoding="utf-8")
+ROOT = Path(__file__).parents[3]
+GUIDE = (ROOT / "docs" / "exercises.md").read_text(encoding="utf-8")
 EXAMPLE = re.search(r"```python\n(.*?)```", GUIDE, re.DOTALL)[1]
 
 
@@ -78,6 +81,59 @@ def test_a_notebook_that_was_worked_in_is_never_overwritten(book, work, capsys):
     assert main(["build"]) == 1
     assert "Refusing to overwrite exercises/13_odds.ipynb" in capsys.readouterr().err
     assert path.read_bytes() == before
+
+
+@pytest.mark.parametrize("edition", ["the same", "older"])
+def test_a_clean_copy_disturbs_no_other_notebook(book, edition):
+    def resave(path, change):
+        notebook = nbformat.read(path, 4)
+        change(notebook)
+        nbformat.write(notebook, path)
+        return path.read_bytes()
+
+    (book / "lectures/14_more.md").write_text("# More\n")
+    assert main(["build"]) == 0
+    opened, worked = book / "notebooks/14_more.ipynb", book / "exercises/13_odds.ipynb"
+    before = [
+        resave(opened, lambda notebook: notebook.metadata.language_info.update(version="3.13")),
+        resave(worked, lambda notebook: notebook.cells.append(nbformat.v4.new_code_cell("1"))),
+    ]
+    if edition == "older":
+        rewrite_set(book, "Even odds", "Evens")
+    (book / "notebooks/13_odds.ipynb").unlink()
+    assert main(["build"]) == 0
+    assert (book / "notebooks/13_odds.ipynb").exists()
+    assert [opened.read_bytes(), worked.read_bytes()] == before
+
+
+def test_a_new_slide_title_is_built(book):
+    for title in "First", "Second":
+        (book / "lectures/13_odds.md").write_text(f'```python slide="{title}"\n1\n```\n')
+        assert main(["build"]) == main(["build", "--check"]) == 0
+
+
+def test_a_ban_that_the_prose_leaves_out_is_stated(book):
+    path = rewrite_set(book, 'level="warm-up"', 'level="warm-up", forbid=["numpy.divide"]')
+    assert "without calling the library's `divide`" in ProblemSet(path).parts[0].blank[0].source
+
+
+def test_the_percent_format_is_read_as_jupytext_reads_it(tmp_path):
+    path = tmp_path / "odd.py"
+    header = "# ---\n# jupyter:\n#   jupytext:\n#     formats: py:percent\n# ---\n\n"
+    more = [
+        '# %% A title [markdown] tags=["solution", "b"]\n# One\n#\n#     two',
+        '# %% [md]\n"""\nQuoted\n"""',
+        "# %% [raw]\n# Raw",
+        "# %%\n# %%time\n# %matplotlib inline\n# !pip list\n# A comment\nx = 1",
+        "#%%\ny = 2",
+        "# %%\n",
+    ]
+    path.write_text(header + "\n\n".join([EXAMPLE, *more]), encoding="utf-8", newline="\r\n")
+    for source in path, *ROOT.glob("solutions/*.py"):
+        theirs = jupytext.read(source, fmt="py:percent").cells
+        assert [(c.kind, c.source, c.metadata.get("tags")) for c in read_percent(source)] == [
+            (c.cell_type, c.source.rstrip(), c.metadata.get("tags")) for c in theirs
+        ]
 
 
 @pytest.mark.parametrize("tag", ["grading", "solution"])

@@ -12,6 +12,8 @@ from logitlab.course.authoring.proof import faults, task_faults
 from logitlab.course.authoring.recording import source_of
 from logitlab.course.exercise import Written
 from logitlab.course.files import read_key
+from logitlab.course.runners.inline import run_inline
+from logitlab.course.tutor.review import mark
 
 ROOT = Path(__file__).parents[3]
 pytestmark = pytest.mark.parametrize("name", sorted(p.stem for p in ROOT.glob("solutions/*.py")))
@@ -68,3 +70,19 @@ def test_students_get_no_solution_and_no_near_solution(name):
         for function in functions:
             body = source_of(function, "f").split('"""')[-1].partition("\n")[2]
             assert json.dumps(body, ensure_ascii=False)[1:-1] not in handed_out
+
+
+def test_an_exercise_can_be_set_on_its_own(name):
+    for part, exercise in load(name).exercises:
+        key = {"tasks": [part.task(0, mistakes=False)]}
+        assert part.blank[0].source.startswith(f"## {part.number} ")
+        assert [mark(key, cells, run_inline)[0].score for cells in (part.blank, part.solved)] == [
+            0,
+            exercise.points,
+        ]
+
+
+def test_every_ban_is_stated(name):
+    for part, exercise in load(name).exercises:
+        prose = " ".join(cell.source for cell in part.blank if cell.kind == "markdown")
+        assert all(f"{ban.rpartition('.')[2]}`" in prose for ban in exercise.forbid)

@@ -75,6 +75,8 @@ def test_a_syntax_error_in_a_merged_cell_costs_one_exercise():
         ["T = [0]", SCALED.replace("ONE", "T[0]"), "U = T", "U.insert(0, 1)"],
         ["def init():\n    global ONE\n    ONE = 1", SCALED, "init()"],
         ["exec('ONE = 1')", SCALED],
+        ["ONE = %time np.cos(0)", "%%capture out\n%matplotlib inline\n" + SCALED],
+        [f"get_ipython().run_cell_magic('time', '', {SCALED!r})", "if True:\n    %time ONE = 1"],
         ["def f(): return f.value", "f.value = 1", SCALED.replace("ONE", "f()")],
         [answer(f"return {RIGHT}"), BLANK[1]],
         [answer(f"return {RIGHT}"), WRONG, answer("return (")],

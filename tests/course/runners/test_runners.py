@@ -74,3 +74,8 @@ def test_os_exit_is_only_an_error():
 def test_a_checker_that_cannot_start_gives_no_marks_at_all():
     with pytest.raises(CourseError, match="could not start"):
         marked(SOLVED, run=ProcessRunner(lambda jobs: ("", "No module named numpy")))
+
+
+def test_an_endless_answer_is_not_waited_for_in_every_reading(impatient):
+    cells = ["T = [1]", answer("while T: pass"), *(f"T.append({k})" for k in range(40))]
+    assert "still running" in first_verdict(*cells, run=ProcessRunner()).hint

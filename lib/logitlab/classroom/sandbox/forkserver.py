@@ -4,6 +4,7 @@ It starts from a bare environment and is only ever told the name of a folder, so
 inherits no key, no solution and no other student's work.
 """
 
+import gc
 import json
 import os
 import select
@@ -42,6 +43,7 @@ def _work(folder: Path, unprivileged: bool) -> NoReturn:
 
 
 def main() -> None:
+    gc.freeze()  # or each worker would copy the pages that its collector looks at
     while request := os.read(0, 65536):
         folder, seconds, unprivileged = json.loads(request)
         ended, alive = os.pipe()

@@ -2,7 +2,9 @@
 
 import multiprocessing
 import os
+import sys
 import tempfile
+import threading
 from collections.abc import Iterator
 from concurrent.futures import TimeoutError
 from pathlib import Path
@@ -28,7 +30,8 @@ def assess_all(work: list[list[File]], scheme: Scheme, scratch: Path) -> Iterato
         min(cores or 1, len(work), MAX_PROCESSES),
         initializer=_start,
         initargs=[scheme, scratch],
-        context=multiprocessing.get_context("spawn"),
+        # Forking spares each process its imports, but is safe only on Linux.
+        context=multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn"),
     )
     try:
         rehearsal = pool.schedule(_rehearse)
@@ -47,6 +50,13 @@ def assess_all(work: list[list[File]], scheme: Scheme, scratch: Path) -> Iterato
 def _start(scheme: Scheme, scratch: Path) -> None:
     global _scheme
     _scheme, tempfile.tempdir = scheme, str(scratch)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
 
 
 def _rehearse() -> None:

@@ -3,7 +3,6 @@
 import linecache
 import re
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -173,7 +172,4 @@ def _tagged(cell: Cell, tag: str) -> bool:
 
 
 def _parsed(cell: Cell) -> list[Statement]:
-    return _parse(cell.source) if cell.kind == "code" else []
-
-
-_parse = cache(parse)  # every part reads every cell
+    return parse(cell.source) if cell.kind == "code" else []

@@ -8,13 +8,16 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from functools import cache
-from itertools import islice
+from itertools import chain, islice, zip_longest
+from typing import TypeVar
 
+from logitlab.course import CourseError
 from logitlab.course.marking.key import Task
 from logitlab.course.marking.statements import ANY_NAME, Cell, Statement, parse
 
+T = TypeVar("T")
 MAX_READINGS = 50
+MAX_STATEMENTS = 5_000  # a solved set has about 30
 HANDED_OUT = -1  # the cell of a statement that comes from the key
 
 Program = list[tuple[Statement, bool]]  # and whether each is run even if its cell has failed
@@ -37,6 +40,8 @@ class Submission:
     def __init__(self, cells: list[Cell], tasks: list[Task]) -> None:
         self.cells, self.tasks = cells, {task["name"]: task for task in tasks}
         code = [parse(c.source, i) for i, c in enumerate(cells) if c.kind == "code"]
+        if sum(map(len, code)) > MAX_STATEMENTS:
+            raise CourseError(f"The notebook has over {MAX_STATEMENTS:,} statements in its cells.")
         self._broken = {s.cell for cell in code for s in cell if s.node is None}
         # Whoever marks supplies a `check` that does nothing.
         self.statements = [s for cell in code for s in cell if "Checker" not in s.reads | s.binds]
@@ -56,9 +61,7 @@ class Submission:
     def readings(self, task: Task) -> list[Reading]:
         """The likeliest comes first. There is none if the exercise has not been attempted."""
         each = [self._readings_of(task, s) for s in self.tries(task)[:MAX_READINGS]]
-        firsts = [next(readings) for readings in each]
-        others = (reading for readings in each for reading in readings)
-        return [*firsts, *islice(others, MAX_READINGS - len(firsts))]
+        return list(islice(_in_turn(each), MAX_READINGS))
 
     def _readings_of(self, task: Task, definition: Statement) -> Iterator[Reading]:
         name, given = task["name"], list(map(_handed_out, task["given"]))
@@ -81,17 +84,15 @@ class Submission:
         binders = ([s for s in writers[n] if n in s.binds] for n in names)
         vital = {definition, *(found[0] for found in binders if len(found) == 1)}
         linked, seen = _linked(set(names) - set(sure), statements), set()
-        for order in self._orders(definition, vital):
-            place = order.index(definition) + 1
-            order = order[:place] + [s for s in order[place:] if name not in s.binds]
-            for moment in _moments(order, place, linked, name):
-                if (run := tuple(order[:moment])) not in seen:
-                    seen.add(run)
-                    used = reads.union(*(s.reads for s in run))
-                    first = [s for s in given if s.binds & used or not s.is_import]
-                    program = [(s, True) for s in [*first, *sure.values()]]
-                    program += [(s, s in vital or self._got_past(s)) for s in run]
-                    yield Reading(task, definition, program, reads, variables)
+        orders = self._orders(definition, vital)
+        for run in _in_turn([_runs(order, definition, name, linked) for order in orders]):
+            if run not in seen:
+                seen.add(run)
+                used = reads.union(*(s.reads for s in run))
+                first = [s for s in given if s.binds & used or not s.is_import]
+                program = [(s, True) for s in [*first, *sure.values()]]
+                program += [(s, s in vital or self._got_past(s)) for s in run]
+                yield Reading(task, definition, program, reads, variables)
 
     def _orders(self, definition: Statement, vital: set[Statement]) -> Iterator[list[Statement]]:
         """Down the page; then only what the prompts show to have run, and in the order it did."""
@@ -114,7 +115,6 @@ def is_starter(statement: Statement, task: Task) -> bool:
     return statement.form == _handed_out(task["starter"]).form
 
 
-@cache
 def _handed_out(source: str) -> Statement:
     return parse(source, HANDED_OUT)[0]
 
@@ -163,9 +163,19 @@ def _linked(names: set[str], statements: list[Statement]) -> set[str]:
     return found
 
 
-def _moments(order: list[Statement], place: int, linked: set[str], name: str) -> list[int]:
-    """How many statements to run: as far as the answer's check, or any other that could matter."""
+def _runs(
+    order: list[Statement], definition: Statement, name: str, linked: set[str]
+) -> Iterator[tuple[Statement, ...]]:
+    """What to run: as far as the answer's check, or to any other moment that could matter."""
+    place = order.index(definition) + 1
+    order = order[:place] + [s for s in order[place:] if name not in s.binds]
     later = list(enumerate(order, start=1))[place:]
     moments = [place, *(n for n, s in later if linked & (s.reads | s.binds | s.alters))]
     check = next((n for n, s in later if "check" in s.reads and name in s.source), len(order))
-    return [max(moment for moment in moments if moment <= check), *moments[::-1]]
+    for moment in max(n for n in moments if n <= check), *moments:
+        yield tuple(order[:moment])
+
+
+def _in_turn(streams: list[Iterator[T]]) -> Iterator[T]:
+    """The first of each, then the second of each, and so on."""
+    return filter(None, chain.from_iterable(zip_longest(*streams)))

@@ -7,7 +7,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
@@ -62,6 +62,7 @@ class Statement:
         return ast.dump(self.node) if self.node else self.source
 
 
+@lru_cache(maxsize=256)  # most of a class's cells are as they were handed out
 def parse(source: str, cell: int = 0) -> list[Statement]:
     """A cell's statements. A syntax error spoils only the one that it is in."""
     with warnings.catch_warnings():

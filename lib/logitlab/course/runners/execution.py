@@ -6,6 +6,7 @@ import builtins
 import linecache
 import math
 import random
+import re
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
@@ -136,7 +137,8 @@ class _Run:
 
 def quote(steps: list[Step], file: str, number: int) -> str:
     """A line of a step, or of a cell that the kernel remembers."""
-    step = next((s for index, s in enumerate(steps) if FILE_NAME.format(index) == file), None)
+    index = re.fullmatch(FILE_NAME.format(r"(\d{1,9})"), file)
+    step = steps[int(index[1])] if index and int(index[1]) < len(steps) else None
     if step:
         lines = step["source"].rstrip().split("\n")
         number = min(number, len(lines))

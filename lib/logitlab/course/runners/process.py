@@ -18,7 +18,8 @@ from logitlab.course.runners.execution import IMPORT_SECONDS, STALL, STILL_RUNNI
 
 MAX_OUTPUT_BYTES = 50_000_000
 MAX_DEPTH = 30
-MAX_RESTARTS = 30
+MAX_HANGS = 3  # of one definition
+MAX_RESTARTS = 30  # for one notebook
 WORKER_ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "PYTHONHASHSEED": "0", "MPLBACKEND": "agg"}
 
 Launch = Callable[[list[Job]], tuple[str, str]]  # gives the worker's standard output and error
@@ -68,6 +69,12 @@ class ProcessRunner:
     def __call__(self, jobs: list[Job]) -> list[Outcomes]:
         results: list[Outcomes] = []
         while waiting := jobs[len(results) :]:
+            # One answer may be read in many ways, and need not hang in every one of them.
+            past = zip(jobs, results, strict=False)
+            same = [r for job, r in past if _definition(job) == _definition(waiting[0])]
+            if len(hung := [r for r in same if "stopped" in r[-1][0]]) >= MAX_HANGS:
+                results.append(hung[-1])
+                continue
             for step in (step for job in waiting for step in job["steps"]):
                 step["trouble"] = self._troubles.get(step["source"], "")
             results += self._until_trouble(waiting)
@@ -97,6 +104,10 @@ class ProcessRunner:
                 stop = Outcome(stopped=why, line=_last_seen(job, err))
                 yield done + [[stop] * len(g["inputs"]) for g in job["groups"][len(done) :]]
             return
+
+
+def _definition(job: Job) -> list[str]:
+    return [step["source"] for step in job["steps"] if job["name"] in step["binds"]][-1:]
 
 
 def _receive(job: Job, lines: Iterator[str], log: str) -> tuple[int, Outcomes, str]:

@@ -27,7 +27,7 @@ def advise(attempt: Attempt) -> Verdict:
     if not any(attempt.failures):
         return verdict
     verdict = _from_outcomes(attempt, verdict)
-    if verdict.label == NOT_ATTEMPTED:
+    if verdict.label in (NOT_ATTEMPTED, "does not finish", "calls the library"):
         return verdict
     if not verdict.score and (found := diagnosis.leaning(reading)):
         return replace(verdict, label=found.label, hint=found.hint, see="")
