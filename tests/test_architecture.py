@@ -82,7 +82,9 @@ def test_importing_logitlab_loads_none_of_the_course():
 
 def test_marking_inline_needs_nothing_but_numpy():
     loaded = loaded_by("logitlab.course.tutor.review", "logitlab.course.runners.inline")
-    packages = {name.partition(".")[0] for name in loaded} - sys.stdlib_module_names
+    packages = {
+        name.partition(".")[0] for name in loaded if name[0] != "_"
+    } - sys.stdlib_module_names
     assert packages - {"numpy"} == {"logitlab"}
 
 

@@ -19,6 +19,11 @@ SETS = sorted(path.stem for path in ROOT.glob("solutions/*.py"))
 pytestmark = pytest.mark.filterwarnings("ignore:Proactor event loop:RuntimeWarning")
 
 
+def together(names):
+    """Send a chapter's tests to one process, so that it is run once."""
+    return [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in names]
+
+
 def execute(cells, folder):
     """These are made afresh from the sources, since a student may have edited the copies."""
     notebook = nbformat.v4.new_notebook(cells=cells)
@@ -48,7 +53,7 @@ def prose(cells):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize("name", together(PAGES))
 def test_decimals_in_the_prose_come_from_a_cell(name):
     cells = executed(name)
     shown = printed(cells) + "\n".join(c.source for c in cells if c.cell_type == "code")
@@ -60,7 +65,7 @@ def test_decimals_in_the_prose_come_from_a_cell(name):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", CHAPTERS)
+@pytest.mark.parametrize("name", together(CHAPTERS))
 def test_a_chapter_has_its_figures_captions_and_slides(name):
     cells, chapter = executed(name), int(name[:2])
     figures = [index for index, cell in enumerate(cells) if shows(cell, "image/png")]

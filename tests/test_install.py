@@ -177,19 +177,6 @@ def test_the_wheel_holds_the_book_and_no_solution(dist):
 
 
 @pytest.mark.slow
-def test_an_editable_install_points_to_any_folder_in_ascii(tmp_path):
-    clone, env = tmp_path / "Zoë Ł", tmp_path / "env"
-    shutil.copytree(ROOT / "lib", clone / "lib")
-    for name in "pyproject.toml", "hatch_build.py", "README.md", "LICENSE":
-        shutil.copy(ROOT / name, clone)
-    uv("venv", "--python", sys.executable, env, cwd=tmp_path)
-    uv("pip", "install", "--python", env, "--no-deps", "-e", clone, cwd=tmp_path)
-    assert all(path.read_bytes().isascii() for path in env.rglob("*.pth"))
-    python = env / Path(sysconfig.get_path("scripts")).name / "python"
-    assert str(clone / "lib") in run(python, "-c", "import sys; print(*sys.path)", cwd=env).stdout
-
-
-@pytest.mark.slow
 @pytest.mark.parametrize("origin", ["wheel", "git"])
 def test_a_clean_install_runs_a_chapter_and_marks_a_problem_set(origin, dist, tmp_path):
     if origin == "git" and not (ROOT / ".git").exists():

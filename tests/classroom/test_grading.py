@@ -4,6 +4,7 @@ import io
 import json
 import os
 import re
+import subprocess
 import sys
 from pathlib import Path
 
@@ -26,6 +27,7 @@ from logitlab.classroom.intake.archives import File
 from logitlab.classroom.preparation import make_scheme, secret_seed
 from logitlab.classroom.sandbox.pool import assess_all
 from logitlab.course.authoring.problem_set import ProblemSet
+from set_8 import BLANK, SOLVED, save
 
 ROOT = Path(__file__).parents[2]
 PROMPT = "**Your answer to 3.4:**"
@@ -264,6 +266,22 @@ def test_a_crash_of_the_grader_costs_one_status_and_no_marks(scheme, tmp_path):
     good = [File(("a.ipynb",), write(tmp_path, {"a.ipynb": GOOD}) / "a.ipynb")]
     results = list(assess_all([[Poison()], [None], good], scheme, tmp_path))
     assert [(r.status, r.score) for r in results] == [("grader failed", None)] * 2 + [("graded", 6)]
+
+
+def test_set_8_gets_the_same_marks_from_every_command(tmp_path):
+    cells = [SOLVED[1], *BLANK[1:3], "K = np.ones(1)", SOLVED[5], "K += 1"]
+    cells[4] = cells[4].replace("np.exp(s)", "K * np.exp(s)")
+    path = save(tmp_path / "mine.ipynb", cells)
+    home = dict.fromkeys(["HOME", "USERPROFILE"], str(tmp_path))
+
+    def run(*words):
+        command = [sys.executable, "-m", *map(str, words)]
+        return subprocess.run(command, capture_output=True, env=os.environ | home).stdout
+
+    assert b"Score: 7/19" in run("pytest", path)
+    assert b"Score: 7/19" in run("logitlab.cli", "mark", path)
+    run("logitlab.cli", "grade", "08", path, "-o", tmp_path / "out", "--unconfined")
+    assert rows(tmp_path / "out" / "grades.csv")["mine"]["score"] == "7"
 
 
 class Terminal(io.StringIO):

@@ -21,6 +21,7 @@ from logitlab.course.authoring.ledger import Ledger, write_whole
 from logitlab.course.marking.key import Key
 
 LEDGER = ".digests.json"
+tqdm.monitor_interval = 0  # its thread would stop the pool from forking
 
 
 def grade(

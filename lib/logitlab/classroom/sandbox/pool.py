@@ -26,12 +26,13 @@ _launch = Launcher()
 def assess_all(work: list[list[File]], scheme: Scheme, scratch: Path) -> Iterator[Result]:
     """Each student's result, in order."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    # Forking spares each process its imports, but is safe only on Linux and with a single thread.
+    can_fork = sys.platform == "linux" and len(sys._current_frames()) == 1
     pool = ProcessPool(
         min(cores or 1, len(work), MAX_PROCESSES),
         initializer=_start,
         initargs=[scheme, scratch],
-        # Forking spares each process its imports, but is safe only on Linux.
-        context=multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn"),
+        context=multiprocessing.get_context("fork" if can_fork else "spawn"),
     )
     try:
         rehearsal = pool.schedule(_rehearse)
