@@ -114,8 +114,8 @@ def parser() -> argparse.ArgumentParser:
     grade = commands.add_parser(
         "grade",
         help="grade a class's submissions",
-        description="Grade a class on visible and hidden inputs. Writes grades.csv, feedback/, "
-        "report.html and written.csv, in which you mark the written answers before grading again.",
+        description="Grade a class on visible and hidden inputs. Start with DIR/report.html. "
+        "Mark the written answers in DIR/marking.html or DIR/written.csv, and then grade again.",
     )
     grade.set_defaults(command=_grade)
     for command in release, grade:

@@ -204,9 +204,10 @@ def test_feedback_explains(graded):
 def test_the_report_counts_mistakes_and_gathers_written_answers(graded):
     report = (graded / "report.html").read_text(encoding="utf-8")
     assert '<b>5</b></td><td>You took away the total.</td><td class="tight">§3.4' in report
-    assert 'dir="auto">&lt;i&gt;so&lt;/i&gt;\n\n?</p>' in report
-    assert 'dir="auto">Exported.</p>' in report
-    assert "Say why." not in report
+    marking = (graded / "marking.html").read_text(encoding="utf-8")
+    assert "<p>&lt;i&gt;so&lt;/i&gt;</p>\n<p>?</p>" in marking
+    assert 'dir="auto"><p>Exported.</p>\n</div>' in marking
+    assert marking.count("Say why.") == 1
     assert "Was the notebook saved" in report
 
 
@@ -236,12 +237,37 @@ def test_a_rerun_adds_written_marks_and_destroys_no_edit(tmp_path, capsys):
     assert grade(tmp_path, source, *options) == 0
     filled = rows(out / "gradebook.csv")
     assert [filled[name]["Quiz 3: Spread (5)"] for name in "ABC"] == ["8.5", "7", "4"]
-    assert (out / "written.csv").read_bytes().decode() == sheet + "c_3;;;;\r\n"
+    lines = (out / "written.csv").read_bytes().decode().split("\r\n")
+    assert all(map(str.startswith, lines, [*sheet.split("\r\n")[:3], "c_3;;;;;;;;late;"]))
     assert first.items() <= rows(out / "grades.csv").items()
     assert [p.read_text() for p in out.glob("edited-*/*")] == ["my notes"]
     assert (out / "todo.txt").exists()
-    assert "<b>8.5</b> out of 10" in page(out, "a_1")
+    assert "8.5 out of 10" in page(out, "a_1")
     assert "Good" in page(out, "a_1")
+
+
+def test_half_points(tmp_path):
+    source = write(tmp_path, {"halves.py": PRIVATE_SET.replace("points=2", "points=2.5")})
+    write(tmp_path, {"in/a.ipynb": GOOD.replace("03_spread", "halves")})
+    words = "grade", source / "halves.py", tmp_path / "in", "-o", tmp_path / "out", "--unconfined"
+    assert logitlab(tmp_path, *words) == 0
+    row = rows(tmp_path / "out" / "grades.csv")["a"]
+    assert [row[column] for column in ("score", "max_score", "3.1 centre")] == ["6.5", "6.5", "2.5"]
+    assert "2.5/2.5" in page(tmp_path / "out", "a")
+
+
+def test_excel_is_told_when_a_table_is_not_ascii(graded):
+    for name in "grades.csv", "final.csv", "written.csv":
+        assert (graded / name).read_bytes().startswith(b"\xef\xbb\xbfstudent")
+
+
+def test_feedback_is_written_for_after_the_deadline(graded):
+    for path in graded.glob("feedback/*"):
+        text = path.read_text(encoding="utf-8")
+        assert not re.search(
+            "run that cell|JSONDecodeError|still to be marked|Mend|Keep only", text
+        )
+    assert "earned 6 out of 6." in page(graded, "writer")
 
 
 def test_the_seed_is_made_once_and_travels_with_the_results(graded, tmp_path, monkeypatch):

@@ -1,19 +1,23 @@
 """Platforms' downloads and gradebooks, and the marks sheet, as people really save them."""
 
+import openpyxl
 import pytest
 
 from class_helpers import write, zipped
+from logitlab.classroom.assessment import Result
 from logitlab.classroom.intake import archives, handins
-from logitlab.classroom.intake.handins import Handin
-from logitlab.classroom.results.gradebook import Gradebook
+from logitlab.classroom.platforms import Handin
+from logitlab.classroom.results import gradebook
 from logitlab.classroom.results.sheet import Marks, Sheet
+from logitlab.classroom.results.students import Student
 from logitlab.course import CourseError
+from logitlab.course.tutor.verdict import Verdict
 
 KEY = {
     "name": "08_irls",
     "title": "Problem set 8: IRLS",
     "tasks": [{"points": 19}],
-    "questions": [{"number": "8.6", "points": 3}],
+    "questions": [{"number": "8.6", "title": "Why", "points": 3}],
 }
 CANVAS = """\
 Student,ID,SIS User ID,SIS Login ID,Section,Quiz 8 (7),Homework 8 (9),Final Score
@@ -61,6 +65,21 @@ def collect(folder, names):
             },
         ),
         (
+            ["anon_x7Kp2_501_a.ipynb", "LATE_anon_x7Kp2_502_b.ipynb", "anon_12345_503_c.ipynb"],
+            {
+                "anon_x7Kp2": ("anon x7Kp2", ["a.ipynb", "b.ipynb"]),
+                "anon_12345": ("anon 12345", ["c.ipynb"]),
+            },
+        ),
+        (
+            ["ps_8_20231234_a.ipynb", "PS_8_20231235_b.ipynb"],
+            {"ps_8_20231234_a": ("", ["a.ipynb"]), "PS_8_20231235_b": ("", ["b.ipynb"])},
+        ),
+        (
+            [f"ml_2_2023_{c}.ipynb" for c in "abc"],
+            {f"ml_2_2023_{c}": ("", [f"{c}.ipynb"]) for c in "abc"},
+        ),
+        (
             [
                 "E\u0301 Un_11_assignsubmission_file/a.ipynb",
                 "B_C_12_assignsubmission_file_/b.ipynb",
@@ -86,7 +105,16 @@ def collect(folder, names):
             {"one_11_501_x": ("", ["a.ipynb"]), "two": ("", ["b.ipynb"]), "c": ("", ["c.ipynb"])},
         ),
     ],
-    ids=["canvas", "anonymous", "moodle", "blackboard", "folders"],
+    ids=[
+        "canvas",
+        "anonymous",
+        "codes",
+        "homework",
+        "own names",
+        "moodle",
+        "blackboard",
+        "folders",
+    ],
 )
 def test_downloads_are_sorted_by_student(tmp_path, wrapper, names, expected):
     assert collect(tmp_path, [wrapper + name for name in names]) == expected
@@ -123,9 +151,17 @@ def test_one_corrupt_file_does_not_spoil_the_download(tmp_path):
 
 
 def fill(folder, export, column=None, students=CLASS, totals=TOTALS, written=True):
-    gradebook = Gradebook(write(folder, {"export.csv": export}) / "export.csv", KEY, column)
-    notes = gradebook.fill(students, totals, written)
-    return gradebook.table.encode(), "\n".join(notes)
+    """Gives the export as filled, whole, and the notes."""
+    export = gradebook.read_export(
+        write(folder, {"export.csv": export}) / "export.csv", KEY, column
+    )
+    export.comment = lambda *_: None
+    results = {
+        name: Result("graded", "a", [Verdict("8.1", "f", n, 19)]) for name, n in totals.items()
+    }
+    marks = Marks({"8.6": 0} if written else {})
+    notes = gradebook.fill(export, [Student(h, results[h.student], marks) for h in students], KEY)
+    return export.table.encode(), "\n".join(notes)
 
 
 def european(text):
@@ -141,6 +177,9 @@ def european(text):
         (european(CANVAS), "16,5", "utf-8-sig"),
         ("Autumn term\n\n" + CANVAS.upper() + ",,,,,,,\n", "16.5", "utf-8"),
         (CANVAS.replace("22.00", "100"), "75", "utf-8"),
+        (CANVAS.replace("22.00", '"1,000.00"'), "750", "utf-8"),
+        (european(CANVAS).replace("22,00", "1.010,00"), "757,5", "utf-8"),
+        (MOODLE.replace("22.00", '"1,000.00"'), "750", "utf-8"),
         (CANVAS.replace("22.00", "100").replace("Points Possible", "Puntos"), "75", "utf-8"),
         ("Student,ID,IRLS (1)\nUn,11,{}\nThree,13,\nPoints Possible,,44\n", "33", "utf-8"),
         (MOODLE, "16.5", "utf-8-sig"),
@@ -154,7 +193,7 @@ def european(text):
         ),
         (CANVAS.replace(",1", ", 1"), "16.5", "utf-8"),
     ],
-    ids=range(13),
+    ids=range(16),
 )
 def test_a_gradebook_gains_the_marks_and_no_other_change(tmp_path, export, mark, encoding):
     filled, notes = fill(tmp_path, export.format("").encode(encoding))
@@ -174,10 +213,78 @@ def test_an_assignment_worth_the_autograded_points_is_not_scaled(tmp_path):
     assert fill(tmp_path, export.format(""), written=False)[0].decode() == export.format("16.5")
 
 
-@pytest.mark.parametrize("name", ["élève_un", "EU1", "11", "007"])
+@pytest.mark.parametrize("name", ["élève_un", "EU1", "11", "007", "ps_8_20231234_x"])
 def test_a_folder_is_matched_by_name_login_or_id(tmp_path, name):
-    filled, _ = fill(tmp_path, CANVAS.format(""), None, [Handin(name)], {name: 5})
-    assert filled.decode() == CANVAS.format(5)
+    export = CANVAS.replace("007", "20231234") if "2023" in name else CANVAS
+    filled, _ = fill(tmp_path, export.format(""), None, [Handin(name)], {name: 5})
+    assert filled.decode() == export.format(5)
+
+
+def test_canvas_gets_back_only_our_column(tmp_path):
+    path = write(tmp_path, {"export.csv": CANVAS.format("")}) / "export.csv"
+    table = gradebook.read_export(path, KEY, None).to_import()
+    assert table.header == [
+        "Student",
+        "ID",
+        "SIS User ID",
+        "SIS Login ID",
+        "Section",
+        "Homework 8 (9)",
+    ]
+    assert [row[-1] for row in table.rows[1:]] == ["Manual Posting", "22.00", "", "EX", ""]
+
+
+@pytest.mark.parametrize(
+    ("titles", "chosen"),
+    [
+        (["Problem set 7"], None),
+        (["Reading assignment 8"], None),
+        (["Problem set 8 (late)"], None),
+        (["Exercise 8.1"], None),
+        (["Problem set 8", "HW 8"], None),
+        (["marked IRLS"], None),
+        (["IRLS", "Reading assignment 8"], None),
+        (["marked IRLS", "Problem set 8"], 1),
+        (["Problem set 18", "Reading assignment 8", "HW08: IRLS"], 2),
+    ],
+)
+def test_only_a_sure_column_is_filled(tmp_path, titles, chosen):
+    header = ",".join(f"{title.removeprefix('marked ')} (1{n})" for n, title in enumerate(titles))
+    cells = ",".join("5" * title.startswith("marked") for title in titles)
+    text = f"Student,ID,{header}\nPoints Possible,{',22' * len(titles)}\nUn,11,{cells}\n"
+    path = write(tmp_path, {"export.csv": text}) / "export.csv"
+    if chosen is None:
+        with pytest.raises(CourseError, match="--column"):
+            gradebook.read_export(path, KEY, None)
+    else:
+        assert gradebook.read_export(path, KEY, None).column == 2 + chosen
+
+
+@pytest.mark.parametrize("points", ["", "0.00", "many", '"1,000"', "(read only)"])
+def test_points_that_cannot_be_scaled_to_are_named(tmp_path, points):
+    with pytest.raises(CourseError, match="Points Possible for 'Homework 8"):
+        fill(tmp_path, CANVAS.format("").replace("22.00", points))
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "Identifier,Full name,Status,Group,Grade,Maximum Grade",
+        "ID,Vollständiger Name,Status,Gruppe,Bewertung,Bestwertung",
+        "Tunniste,Koko nimi,Tila,Ryhmä,Arvosana,Maksimiarvosana",
+    ],
+)
+def test_a_moodle_groups_mark_goes_to_its_members_and_to_nobody_else(tmp_path, header):
+    rows = [(7, "Una Other", "Team B"), (8, "Two", "Équipe A/1"), (9, "Three", "Équipe A/1")]
+    export = header + "".join(f"\nParticipant {n},{who},-,{team},,22" for n, who, team in rows)
+    team = Handin("Equipe A1_7", "7")
+    filled, notes = fill(tmp_path, export, None, [team], {team.student: 5})
+    known = "Ryhmä" not in header
+    assert [line.split(",")[4] for line in filled.decode().splitlines()[1:]] == [
+        "",
+        *["5" * known] * 2,
+    ]
+    assert known or "not found in the gradebook: Equipe A1_7" in notes
 
 
 def test_a_name_that_fits_two_people_fills_neither(tmp_path):
@@ -202,7 +309,7 @@ def test_what_is_no_gradebook_is_refused(tmp_path, export):
 
 def sheet(folder, text):
     path = write(folder, {"written.csv": text}) / "written.csv"
-    return Sheet(path, KEY, ["007", "=x", "É"])
+    return Sheet(path, KEY, {name: name for name in ["007", "=x", "É"]}, [])
 
 
 @pytest.mark.parametrize(
@@ -215,8 +322,11 @@ def sheet(folder, text):
 )
 def test_the_marks_sheet_is_read_however_it_was_saved(tmp_path, text):
     read = sheet(tmp_path, text)
-    assert read.marks == {"007": Marks({"8.6": 2.5}), "=x": Marks({}, 9, "Late"), "É": Marks()}
-    assert not read.changed
+    assert {name: read.marks(name) for name in read.rows} == {
+        "007": Marks({"8.6": 2.5}),
+        "=x": Marks({}, 9, "Late"),
+        "É": Marks(),
+    }
 
 
 @pytest.mark.parametrize(
@@ -236,6 +346,38 @@ def test_the_marks_sheet_is_read_however_it_was_saved(tmp_path, text):
 def test_a_slip_in_the_marks_sheet_is_named(tmp_path, row, message):
     with pytest.raises(CourseError, match=message):
         sheet(tmp_path, f"student,8.6 (out of 3),override,comment\n{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("header", "row", "message"),
+    [
+        ("Total by hand,comment", "9,", "no column 'override'"),
+        ("override,override", "9,8", "two columns called 'override'"),
+        ("override,penalty", ",0.1", "as in 10%"),
+        ("override,penalty", ",110%", "from 0 to 100"),
+    ],
+)
+def test_a_column_is_never_silently_dropped_or_misread(tmp_path, header, row, message):
+    with pytest.raises(CourseError, match=message):
+        sheet(tmp_path, f"student,8.6,{header}\n007,,{row}\n")
+
+
+def test_a_workbook_is_read_as_it_is_shown(tmp_path):
+    book = openpyxl.Workbook()
+    marks = book.create_sheet()
+    for row in ["Week 8"], [], ["Student", 8.6, "Override", "Penalty"], [7, 2.5, None, 0.1], ["É"]:
+        marks.append(row)
+    marks["D4"].number_format = "0%"
+    book.save(path := tmp_path / "written.xlsx")
+    names = {name: name for name in ["007", "É"]}
+    assert Sheet(path, KEY, names, []).marks("007") == Marks({"8.6": 2.5}, penalty=10)
+    marks["B5"] = "=1+1"  # which no spreadsheet has worked out
+    book.save(path)
+    with pytest.raises(CourseError, match=r"Row 5 .* '=1\+1'"):
+        Sheet(path, KEY, names, [])
+    path.write_bytes(b"not a workbook")
+    with pytest.raises(CourseError, match="damaged"):
+        Sheet(path, KEY, names, [])
 
 
 def test_another_sets_sheet_is_refused(tmp_path):

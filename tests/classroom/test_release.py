@@ -128,6 +128,8 @@ def test_the_gradescope_scripts_in_a_stand_in_for_its_folders(released):
 
         damaged = submit("{")
         assert "damaged file" in damaged["output"]
-        assert not damaged["tests"]
+        assert [test["max_score"] for test in damaged["tests"]] == [0]
         (root / "source" / "scheme.json").unlink()
-        assert "the grader failed" in submit(notebook())["output"]
+        failed = submit(notebook())
+        assert "the grader failed" in failed["output"]
+        assert failed["tests"]

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from class_helpers import grade
+from class_helpers import grade, rows, write
 from logitlab.course.authoring.notebooks import worked_in
 from logitlab.course.files import read_cells, read_key, recognise
 from set_8 import KEY, ROOT, SOLVED, marked
@@ -32,13 +32,31 @@ def test_a_key_to_one_of_the_books_sets_gains_its_imports(tmp_path):
     assert all(v.passed for v in marked(SOLVED[1:], key=read_key(tmp_path / "old.json")))
 
 
-def test_a_grade_folder_is_graded_again_with_its_marks_and_seed(tmp_path):
-    out = shutil.copytree(STORED / "results", tmp_path / "out")
-    assert grade(tmp_path, NOTEBOOK) == 0
-    for name in "grades.csv", "written.csv", "seed.txt":
-        assert (out / name).read_bytes() == (STORED / "results" / name).read_bytes()
-    assert "<b>6.5</b> out of 10" in (out / "feedback" / "03_spread.html").read_text("utf-8")
+def regrade(folder, change=lambda text: text):
+    out = shutil.copytree(STORED / "results", folder / "out")
+    text = change(NOTEBOOK.read_text(encoding="utf-8"))
+    work = write(folder / "in", {f"{name}.ipynb": text for name in ["Zoë", "late", "set by hand"]})
+    assert grade(folder, work) == 0
+    return out
+
+
+def test_a_grade_folder_opens_with_its_seed_marks_comments_and_overrides(tmp_path, capsys):
+    out, old = regrade(tmp_path), STORED / "results"
+    assert (out / "seed.txt").read_bytes() == (old / "seed.txt").read_bytes()
+    assert rows(out / "grades.csv") == rows(old / "grades.csv")
+    for name, row in rows(old / "written.csv").items():
+        assert row.items() <= rows(out / "written.csv")[name].items()
+    totals = {name: row["total"] for name, row in rows(out / "final.csv").items()}
+    assert totals == {"Zoë": "6.5", "late": "4", "set by hand": "9"}
+    assert "Seen, in person" in (out / "feedback" / "set by hand.html").read_text("utf-8")
     assert not list(out.glob("edited-*"))
+    assert "Look again" not in capsys.readouterr().out
+
+
+def test_work_that_has_changed_since_such_a_folder_was_marked_is_named(tmp_path, capsys):
+    regrade(tmp_path, lambda text: text.replace("cannot cancel", "all count"))
+    said = capsys.readouterr().out
+    assert "set by hand (override changed since marked); Zoë (3.4 changed since marked)" in said
 
 
 def test_the_books_sets_are_out_of_the_same_totals():

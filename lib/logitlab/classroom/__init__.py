@@ -1,5 +1,8 @@
 """Releasing a problem set to a class, and grading what comes back (see docs/instructors.md)."""
 
+import hashlib
+import json
+
 from logitlab.course import CourseError
 
 
@@ -9,3 +12,7 @@ class Ungraded(CourseError):
     def __init__(self, status: str, message: str) -> None:
         super().__init__(message)
         self.status = status
+
+
+def digest(content: object) -> str:
+    return hashlib.sha256(json.dumps(content).encode()).hexdigest()[:16]

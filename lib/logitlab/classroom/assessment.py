@@ -5,10 +5,11 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from importlib.util import find_spec
 
-from logitlab.classroom import Ungraded
+from logitlab.classroom import Ungraded, digest
 from logitlab.classroom.hidden import vetted
 from logitlab.classroom.intake.archives import File
 from logitlab.classroom.intake.choice import choose
+from logitlab.classroom.intake.writing import Writing
 from logitlab.classroom.sandbox.launcher import scratch_folder
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import CourseError
@@ -19,7 +20,13 @@ from logitlab.course.marking.statements import Cell
 from logitlab.course.runners.process import Launch, ProcessRunner
 from logitlab.course.tutor.advice import advise
 from logitlab.course.tutor.review import examine, mark, verdicts, with_doubt
-from logitlab.course.tutor.verdict import CALLS_FAILING, NOT_ATTEMPTED, ONLY_VISIBLE, Verdict
+from logitlab.course.tutor.verdict import (
+    BLANK_HINT,
+    CALLS_FAILING,
+    NOT_ATTEMPTED,
+    ONLY_VISIBLE,
+    Verdict,
+)
 
 GRADED = "graded"
 GRADER_FAILED = "grader failed"
@@ -32,13 +39,14 @@ class Result:
     status: str
     file: str = ""
     verdicts: list[Verdict] = field(default_factory=list)
-    written: dict[str, str] = field(default_factory=dict)
+    written: dict[str, Writing] = field(default_factory=dict)
     reason: str = ""  # why it was not graded
     flags: list[str] = field(default_factory=list)  # for the instructor's eyes only
+    code: str = ""  # a digest of it, by which a resubmission is noticed
 
     @property
-    def score(self) -> int | None:
-        return sum(verdict.score for verdict in self.verdicts) if self.status == GRADED else None
+    def score(self) -> float | None:
+        return round(sum(v.score for v in self.verdicts), 9) if self.status == GRADED else None
 
 
 def rehearse(scheme: Scheme, launch: Launch) -> None:
@@ -64,11 +72,17 @@ def assess(files: list[File], scheme: Scheme, launch: Launch) -> Result:
             flags.append(f"{verdict.number} {ONLY_VISIBLE}, so its results may be hard-coded.")
         elif verdict.doubt:
             flags.append(
-                f"{verdict.number} got {verdict.score}, which is in doubt. {verdict.doubt}"
+                f"{verdict.number} got {verdict.score:g}, which is in doubt. {verdict.doubt}"
             )
-    if not work.written and all(verdict.label == NOT_ATTEMPTED for verdict in found):
+    if not work.written and all(v.hint == BLANK_HINT and not v.doubt for v in found):
         flags.append("Nothing is attempted. Was the notebook saved before it was handed in?")
-    return Result(GRADED, work.name, found, work.written, flags=flags)
+    submission = work.submission
+    for name, task in submission.tasks.items():
+        if any(submission.cells[s.cell].kind != "code" for s in submission.tries(task)):
+            flags.append(f"{name} was typed in a text cell, and was marked from there.")
+    flags += [f"{n}: {writing.note}" for n, writing in work.written.items() if writing.note]
+    code = digest([statement.source for statement in submission.statements])
+    return Result(GRADED, work.name, found, work.written, flags=flags, code=code)
 
 
 def failure(detail: str) -> Result:

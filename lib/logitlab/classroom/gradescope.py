@@ -14,7 +14,7 @@ from logitlab.course.authoring.ledger import write_whole
 
 
 def results(result: Result) -> dict[str, Any]:
-    """A submission that could not be graded gets an explanation, and no score."""
+    """A submission that could not be graded gets one test, worth nothing, that says why."""
     tests = [
         {
             "name": verdict.name,
@@ -27,9 +27,10 @@ def results(result: Result) -> dict[str, Any]:
         }
         for verdict in result.verdicts
     ]
-    output = f"Not graded: {result.status}. {result.reason}"
-    if tests:
-        output = f"Graded {result.file}. Written answers are marked by your instructor."
+    output = f"Graded {result.file}. Written answers are marked by your instructor."
+    if not tests:  # which Gradescope would show as its own failure
+        output = f"Not graded: {result.status}. {result.reason}"
+        tests = [dict(name="Not graded", score=0, max_score=0, status="failed", output=output)]
     return {"output": output, "output_format": "text", "tests": tests}
 
 

@@ -7,6 +7,7 @@ from logitlab.classroom.hidden import draw
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import BOOK, CourseError
 from logitlab.course.authoring.problem_set import ProblemSet
+from logitlab.course.exercise import Written
 from logitlab.course.files import as_python
 from logitlab.course.marking.readings import Submission
 from logitlab.course.marking.statements import Cell
@@ -53,6 +54,7 @@ def make_scheme(problems: ProblemSet, seed: int) -> Scheme:
     solved = [as_python(c.source) for c in problems.cells(solved=True) if c.kind == "code"]
     submission = Submission(list(map(Cell, solved)), key["tasks"])
     programs = {task["name"]: submission.readings(task)[0].program for task in key["tasks"]}
+    written = [part for part in problems.parts if isinstance(part.item, Written)]
     return Scheme(
         visible=key,
         hidden={exercise.name: draw(part, seed) for part, exercise in problems.exercises},
@@ -61,5 +63,15 @@ def make_scheme(problems: ProblemSet, seed: int) -> Scheme:
             name: "\n".join(s.source for s, _ in program if not s.reads & NOTEBOOK_NAMES)
             for name, program in programs.items()
         },
-        handout=[cell.source for cell in problems.cells(solved=False) if cell.kind == "markdown"],
+        handout=[cell.source for cell in problems.cells(solved=False)],
+        questions={part.number: _text(part.blank, model=False) for part in written},
+        models={part.number: _text(part.solved, model=True) for part in written},
+    )
+
+
+def _text(cells: list[Cell], model: bool) -> str:
+    """A written question as it was set, or else its model answer."""
+    prose = [c for c in cells if c.kind == "markdown" and not c.source.startswith("**Your answer")]
+    return "\n\n".join(
+        c.source for c in prose if ("solution" in c.metadata.get("tags", [])) == model
     )

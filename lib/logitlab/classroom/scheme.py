@@ -10,12 +10,14 @@ class Scheme(TypedDict):
     hidden: dict[str, list[Task]]  # several draws of each exercise, by name
     solved: list[str]  # the code cells of the worked solution
     solutions: dict[str, str]  # code that defines each answer, and needs no other
-    handout: list[str]  # the Markdown cells of the students' copy
+    handout: list[str]  # every cell of the students' copy
+    questions: dict[str, str]  # the text of each written question, by number
+    models: dict[str, str]  # and its model answer
 
 
-def autograded_points(key: Key) -> int:
+def autograded_points(key: Key) -> float:
     return sum(task["points"] for task in key["tasks"])
 
 
-def full_points(key: Key) -> int:
+def full_points(key: Key) -> float:
     return autograded_points(key) + sum(question["points"] for question in key["questions"])

@@ -17,7 +17,7 @@ Cases = Callable[[np.random.Generator], Iterable[dict[str, Any]]]
 class InputGroup(NamedTuple):
     cases: Cases
     about: str
-    points: int
+    points: float
     rtol: float
     atol: float
     megabytes: float | None = None
@@ -33,7 +33,7 @@ class KnownMistake(NamedTuple):
 class Written:
     """A question that is answered in words and marked by a person."""
 
-    points: int
+    points: float
     minutes: int
 
 
@@ -42,7 +42,7 @@ class Exercise:
     """An autograded exercise. Its methods are decorators, which add the parts one at a time."""
 
     solution: Answer
-    points: int
+    points: float
     minutes: int
     level: Literal["warm-up", "core", "challenge"]
     see: str  # the section to reread when the mistake is not a known one
@@ -65,7 +65,7 @@ class Exercise:
     def extremes(
         self,
         about: str,
-        points: int,
+        points: float,
         rtol: float | None = None,
         atol: float | None = None,
         megabytes: float | None = None,

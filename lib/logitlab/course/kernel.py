@@ -103,10 +103,9 @@ def _why_it_fails(statement: Statement) -> str:
     """The faults that can be seen without running anything."""
     if statement.node is None:
         return f"Python cannot read its cell, from line {statement.line} on."
-    package = statement.is_import and re.match(r"\w+\s+(\w+)", statement.source)
-    if package and not find_spec(package[1]):
+    if (package := statement.package) and not find_spec(package):
         return (
-            f"`{statement.source}` fails, because {package[1]} is not installed here. "
+            f"`{statement.source}` fails, because {package} is not installed here. "
             "The exercises need only what their first cell imports."
         )
     return ""

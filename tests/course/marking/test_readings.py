@@ -2,7 +2,9 @@
 
 import pytest
 
+from logitlab.course.files import read_cells
 from logitlab.course.marking.statements import Cell, parse
+from logitlab.course.runners.process import ProcessRunner
 from set_8 import (
     BLANK,
     RIGHT,
@@ -10,6 +12,7 @@ from set_8 import (
     SOLVED,
     answer,
     first_verdict,
+    marked,
     scores,
 )
 
@@ -75,6 +78,17 @@ def test_a_syntax_error_in_a_merged_cell_costs_one_exercise():
         ["T = [0]", SCALED.replace("ONE", "T[0]"), "U = T", "U.insert(0, 1)"],
         ["def init():\n    global ONE\n    ONE = 1", SCALED, "init()"],
         ["exec('ONE = 1')", SCALED],
+        [SCALED.replace("ONE", "max(0, 1)"), "max = 10"],
+        [Cell("def max(a): pass"), Cell(SCALED.replace("ONE", "max(0, 1)"), count=2)],
+        ["%pylab inline", SET_UP, SCALED.replace("ONE", "cos(0)")],
+        [answer("display(s, clear=True)", f"return {RIGHT}")],
+        ["if check.passed('poisson_step'): ONE = 1", SCALED],
+        [Cell("ONE = 1", count=1), Cell("1 / 0\nONE = 2", count=2), Cell(SCALED, count=3)],
+        [
+            "from dataclasses import dataclass\nfrom typing import ClassVar",
+            "@dataclass\nclass A:\n    b: ClassVar[int] = 0\n    c: int",
+            SCALED.replace("ONE", "A(1).c"),
+        ],
         ["ONE = %time np.cos(0)", "%%capture out\n%matplotlib inline\n" + SCALED],
         [f"get_ipython().run_cell_magic('time', '', {SCALED!r})", "if True:\n    %time ONE = 1"],
         ["def f(): return f.value", "f.value = 1", SCALED.replace("ONE", "f()")],
@@ -140,6 +154,26 @@ def test_each_answer_keeps_its_own_helper_of_one_name():
     assert "mean(s)" in cells[2]
     assert "mean(s)" in cells[4]
     assert scores(cells) == scores(["\n".join(cells)]) == [0, 0, 4, 0, 5]
+
+
+def test_a_submodule_that_another_cell_imported_is_there():
+    cells = [
+        "import logitlab",
+        answer(f"return {RIGHT} + 0 * logitlab.models.irls.irls.__name__.count('x')"),
+    ]
+    assert first_verdict(*cells, run=ProcessRunner()).passed
+
+
+def test_an_exported_script_is_read_in_the_order_of_its_prompts(tmp_path):
+    cells = {3: "ONE = 1", 2: "ONE = 2", 4: SCALED}
+    text = "".join(f"# In[{count}]:\n\n\n{cell}\n\n\n" for count, cell in cells.items())
+    (tmp_path / "export.py").write_text(text, encoding="utf-8")
+    assert marked(read_cells(tmp_path / "export.py"))[0].passed
+
+
+@pytest.mark.parametrize("form", ["{}", "My answer:\n\n```python\n{}\n```"])
+def test_an_answer_in_a_text_cell_counts(form):
+    assert first_verdict(Cell(form.format(answer(f"return {RIGHT}")), "markdown")).passed
 
 
 def test_a_statement_knows_its_cell_line_and_column():

@@ -130,6 +130,7 @@ def test_the_advice_uses_the_helper_that_stood_when_the_answer_was_checked():
     [
         ("✓ 8.1 working_response   3/3\n", True),
         ("", True),
+        ("○ 8.1 working_response   0/3\n", True),
         ("✗ 8.1 working_response   0/3\n", False),
     ],
 )
@@ -138,6 +139,23 @@ def test_a_missing_helper_is_a_doubt_unless_the_student_saw_it_fail(printed, dou
         answer("return gone(s)"), Cell("check(working_response)", printed=printed)
     )
     assert (verdict.score, bool(verdict.doubt)) == (0, doubted)
+
+
+def test_a_misspelt_name_and_a_hidden_builtin_are_pointed_out():
+    misspelt = answer("return s").replace("response", "responce")
+    assert "called working_responce" in first_verdict(misspelt).doubt
+    assert "hides Python's own" in first_verdict("max = 1", answer("return max(y, w)")).hint
+
+
+def test_a_ban_holds_through_vectorize():
+    cell = "from logitlab.models.logistic import logistic\nf = np.vectorize(logistic)\n"
+    cell += "def both_chances(s): return f(-s), f(s)"
+    (verdict,) = marked([cell], ["both_chances"], find_key("06_the_logistic_model", ROOT))
+    assert verdict.label == "calls the library"
+
+
+def test_a_syntax_error_is_sent_to_no_section():
+    assert first_verdict(answer("return (s")).see == ""
 
 
 def test_a_plainly_wrong_answer_is_in_no_doubt():

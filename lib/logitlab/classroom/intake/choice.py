@@ -8,36 +8,37 @@ from tempfile import mkdtemp
 
 from logitlab.classroom import Ungraded
 from logitlab.classroom.intake.archives import MAX_STUDENT_BYTES, File, unzip
+from logitlab.classroom.intake.writing import Writing, find_writing
 from logitlab.classroom.scheme import Scheme
 from logitlab.course import CourseError
 from logitlab.course.files import answered, declared_set, read_cells, recognise
 from logitlab.course.marking.key import Key
 from logitlab.course.marking.readings import Submission
 from logitlab.course.marking.statements import Cell
-from logitlab.course.marking.writing import ANSWER_PROMPT
 
 MAX_NESTING = 2
-MAX_ANSWER_CHARACTERS = 20_000
+DOCUMENTS = (".png", ".jpg", ".jpeg", ".heic", ".gif", ".webp", ".pdf", ".doc", ".docx", ".odt")
 
 
 @dataclass
 class Work:
     name: str
     submission: Submission
-    written: dict[str, str]  # by number; an unanswered question is left out
+    written: dict[str, Writing]  # by number; an unanswered question is left out
 
 
 def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list[str]]:
-    """The student's work, and why any of their other files could not be read."""
+    """The student's work, and what else the instructor should know about their files."""
     key, found, others, damage = scheme["visible"], [], [], list[str]()
-    for file in _opened(files, scratch, damage):
+    opened = list(_opened(files, scratch, damage))
+    for file in opened:
         if not file.path or re.search(r"(^|/)(lib/logitlab/|(start|hatch_build)\.py$)", file.name):
             continue
         try:
             cells = read_cells(file.path)
             belongs = _set_of(cells, key, file, scratch)
             if belongs == key["name"]:
-                written = _written(_prose(cells, file.path), scheme)
+                written = find_writing(cells, scheme, script=file.path.suffix.lower() == ".py")
                 found.append(Work(file.name, Submission(cells, key["tasks"]), written))
             elif belongs:
                 others.append(f"{file.name} answers {belongs}, not {key['name']}.")
@@ -48,16 +49,25 @@ def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list
         started = [work for work in found if work.written or _answers(work, key)]
         found = _distinct(started, key) or ([] if damage or others else found[:1])
     if len(found) == 1:
-        return found[0], damage
+        return found[0], damage + _beside(opened, scheme)
     if found:
         names = " and ".join(work.name for work in found[:5])
-        raise Ungraded("several notebooks", f"{names} give different answers. Keep only one.")
+        raise Ungraded(
+            "several notebooks", f"{names} give different answers, so neither was chosen."
+        )
     if damage:
         raise Ungraded("damaged file", " ".join(damage[:5]))
     if others:
         raise Ungraded("wrong problem set", " ".join(others[:5]))
     names = ", ".join([file.name for file in files if file.parts[-1]][:5]) or "nothing"
     raise Ungraded("no notebook", f"No file answers {key['name']}. Handed in: {names}.")
+
+
+def _beside(files: list[File], scheme: Scheme) -> list[str]:
+    names = [file.name for file in files if file.name.lower().endswith(DOCUMENTS)]
+    if not (names and scheme["questions"]):
+        return []
+    return [f"Also handed in, and not shown on the marking page: {', '.join(names[:5])}."]
 
 
 def _opened(files: list[File], scratch: Path, damage: list[str], depth: int = 0) -> Iterator[File]:
@@ -94,39 +104,5 @@ def _answers(work: Work, key: Key) -> frozenset[str]:
 
 def _distinct(found: list[Work], key: Key) -> list[Work]:
     """Copies and exports count once, and the one with the most writing stands for them."""
-    ordered = sorted(found, key=lambda work: sum(map(len, work.written.values())))
+    ordered = sorted(found, key=lambda work: sum(w.size for w in work.written.values()))
     return list({_answers(work, key): work for work in ordered}.values())
-
-
-def _prose(cells: list[Cell], path: Path) -> list[str]:
-    if path.suffix.lower() != ".py":
-        return [cell.source for cell in cells if cell.kind == "markdown"]
-    # Jupyter's export turns Markdown into comments.
-    return [re.sub(r"(?m)^# ?|^.*", "", c.source) if c.kind == "code" else c.source for c in cells]
-
-
-def _written(cells: list[str], scheme: Scheme) -> dict[str, str]:
-    """Whatever the student added between a question's heading (or prompt) and the next one."""
-    handed_out = {text for cell in scheme["handout"] for text in _paragraphs(cell)}
-    starts = {text: "" for text in handed_out if text.startswith("## ")}
-    for number in (question["number"] for question in scheme["visible"]["questions"]):
-        starts |= {text: number for text in starts if text.startswith(f"## {number} ")}
-        starts[ANSWER_PROMPT.format(number)] = number
-    answers: dict[str, list[str]] = {}
-    number = ""
-    for text in (text for cell in cells for text in _paragraphs(cell)):
-        if start := next((start for start in starts if text.startswith(start)), None):
-            number, text = starts[start], text.removeprefix(start).strip()
-        if number and text and text not in handed_out:
-            answers.setdefault(number, []).append(text)
-    return {number: _abridged("\n\n".join(texts)) for number, texts in answers.items()}
-
-
-def _paragraphs(cell: str) -> list[str]:
-    return [text.strip() for text in cell.replace("\r\n", "\n").split("\n\n")]
-
-
-def _abridged(text: str) -> str:
-    if len(text) <= MAX_ANSWER_CHARACTERS:
-        return text
-    return f"{text[:MAX_ANSWER_CHARACTERS]} … (the notebook has the rest)"

@@ -2,21 +2,13 @@
 
 import unicodedata
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from pathlib import Path, PurePath
 
 from logitlab.classroom.intake.archives import MAX_CLASS_BYTES, File, unzip, walk
-from logitlab.classroom.platforms import Owner, blackboard, canvas, moodle
+from logitlab.classroom.platforms import Handin, blackboard, canvas, moodle
 from logitlab.course import CourseError
 
 PAPERWORK = (".csv", ".xlsx", ".txt", ".md")  # loose files that are the instructor's own
-
-
-@dataclass
-class Handin:
-    student: str
-    id: str = ""  # the platform's number for the student
-    files: list[File] = field(default_factory=list)
 
 
 def collect(source: Path, scratch: Path, output: Path) -> list[Handin]:
@@ -33,8 +25,9 @@ def collect(source: Path, scratch: Path, output: Path) -> list[Handin]:
     attempts: dict[tuple[str, str], Handin] = {}
     for file, owner in zip(files, _owners(files), strict=True):
         if owner:
-            handin = Handin(owner.student, owner.id)
-            attempts.setdefault((owner.student, owner.attempt), handin).files.append(file)
+            handin = attempts.setdefault((owner.student, owner.attempt), owner)
+            handin.files.append(file)
+            handin.late = handin.late or owner.late
     latest = {student: attempts[student, attempt] for student, attempt in sorted(attempts)}
     if not any(file.path for handin in latest.values() for file in handin.files):
         raise CourseError(f"There is no notebook or .py file in {source}.")
@@ -55,20 +48,21 @@ def _on_platform(name: str) -> bool:
     return any(platform.FILE.match(name) for platform in (moodle, blackboard, canvas))
 
 
-def _owners(files: list[File]) -> Iterator[Owner | None]:
+def _owners(files: list[File]) -> Iterator[Handin | None]:
     names = [_tidy(file.parts[0]) for file in files]
-    attempts = blackboard.owners(names)
+    loose = [name for file, name in zip(files, names, strict=True) if len(file.parts) == 1]
+    named = canvas.owners(loose) | blackboard.owners(loose)
     for file, name in zip(files, names, strict=True):
         if owner := moodle.owner(name):
             yield owner
         elif len(file.parts) > 1:
-            yield Owner(name)
-        elif owner := attempts.get(name) or canvas.owner(name):
+            yield Handin(name)
+        elif owner := named.get(name):
             yield owner
         elif name.lower().endswith(PAPERWORK) and not file.path:
             yield None
         else:
-            yield Owner(PurePath(name).stem.removesuffix(".ipynb"))
+            yield Handin(PurePath(name).stem.removesuffix(".ipynb"))
 
 
 def _tidy(name: str) -> str:

@@ -1,85 +1,87 @@
-"""Fill one column of the instructor's own Canvas or Moodle export, and change nothing else."""
+"""Fill one column of the instructor's own Canvas or Moodle export."""
 
 import re
+from collections import defaultdict
 from pathlib import Path
 
-from logitlab.classroom.intake.handins import Handin
-from logitlab.classroom.platforms import Unclear, canvas, moodle
+from logitlab.classroom.platforms import Export, Handin, Unclear, canvas, moodle
+from logitlab.classroom.results.feedback import brief
+from logitlab.classroom.results.students import Student
 from logitlab.classroom.scheme import autograded_points, full_points
-from logitlab.classroom.tables import Row, fold, parse_number, read_table, words
+from logitlab.classroom.tables import Row, Table, figure, fold, parse_number, read_table
 from logitlab.course import CourseError
 from logitlab.course.marking.key import Key
 
 
-class Gradebook:
-    def __init__(self, path: Path, key: Key, title: str | None) -> None:
-        expected = "a Canvas gradebook export or a Moodle grading worksheet"
-        self._key, self.table = key, read_table(path, _find_header, expected)
-        try:
-            column = self._named(title) if title else None
-            if moodle.is_worksheet(self.table):
-                layout = moodle.layout(self.table, path.name, column)
-            else:
-                layout = canvas.layout(self.table, key, column)
-        except Unclear as trouble:
-            titles = ", ".join(repr(title) for title in self.table.header if title)
-            advice = f"Choose one with --column, from {titles}."
-            raise CourseError(f"{path.name} {trouble}. {advice}") from None
-        self._students, self._identity, self._column, self._maximum = layout
+def read_export(path: Path, key: Key, title: str | None) -> Export:
+    table = read_table(
+        path, _find_header, "a Canvas gradebook export or a Moodle grading worksheet"
+    )
+    try:
+        column = _named(table, title) if title else None
+        export: Export
+        if moodle.is_worksheet(table):
+            export = moodle.Worksheet(table, path.name, column)
+        else:
+            export = canvas.Gradebook(table, path.name, key, column)
+    except Unclear as trouble:
+        titles = ", ".join(repr(title) for title in table.header if title)
+        raise CourseError(
+            f"{path.name} {trouble}. Choose one with --column, from {titles}."
+        ) from None
+    return export
 
-    def fill(
-        self, handins: list[Handin], totals: dict[str, float | None], written: bool
-    ) -> list[str]:
-        """Enter the totals, and say all that the instructor should know before importing them."""
-        points, maximum = full_points(self._key), parse_number(self._maximum)
-        if maximum == autograded_points(self._key) and not written:
-            points = autograded_points(self._key)
-        scale = maximum / points if maximum else 1
-        comma = "," in self._maximum or (self.table.delimiter == ";" and "." not in self._maximum)
-        matches = self._match(handins)
-        lists: dict[str, list[str]] = {}
-        for index, (_, row) in enumerate(self._students):
-            who, old = row[self._identity[0]], row[self._column].strip()
-            total = totals[matches[index]] if index in matches else None
-            if old.upper() == "EX":
-                lists.setdefault("Excused, so left alone", []).append(who)
-            elif total is None:
-                why = "Not graded" if index in matches else "In the gradebook, with no submission"
-                lists.setdefault(f"{why}, so left alone", []).append(who)
-            else:
-                mark = f"{total * scale:.2f}".rstrip("0").rstrip(".")
-                if old and parse_number(old) != float(mark):
-                    lists.setdefault("Changed from your export", []).append(f"{who} (was {old})")
-                row[self._column] = mark.replace(".", ",") if comma else mark
-        matched = set(matches.values())
-        if strangers := [handin.student for handin in handins if handin.student not in matched]:
-            lists["Submitted, but not found in the gradebook"] = strangers
-        scaled = f", scaled from {points} points to {maximum:g}" if scale != 1 else ""
-        title = self.table.header[self._column]
-        notes = [f"{heading}: {'; '.join(names)}." for heading, names in lists.items()]
-        return [f"Filled the column {title!r}{scaled}.", *notes]
 
-    def _match(self, handins: list[Handin]) -> dict[int, str]:
-        """Whose each row is: by the platform's id, or else by a name that fits one person only."""
-        people: dict[str, set[str]] = {}
-        for number, row in self._students:
-            for cell in [number, *(row[index] for index in self._identity)]:
-                for spelling in {words(cell), words(cell.partition("@")[0])} - {""}:
-                    people.setdefault(spelling, set()).add(number)
-        claims: dict[str, list[str]] = {}
-        for handin in handins:
-            numbers = {fold(handin.id)} if handin.id else people.get(words(handin.student), set())
-            if len(numbers) == 1:
-                claims.setdefault(min(numbers), []).append(handin.student)
-        rows = ((index, claims.get(number, [])) for index, (number, _) in enumerate(self._students))
-        return {index: students[0] for index, students in rows if len(students) == 1}
+def match(export: Export, handins: list[Handin]) -> list[tuple[str, Row, list[str]]]:
+    """Each row, with its number and the hand-ins that claim it. Only a sole claim is any use."""
+    claims = defaultdict(list)
+    for handin in handins:
+        for row in export.rows_of(handin):
+            claims[id(row)].append(handin.student)
+    return [(number, row, claims[id(row)]) for number, row in export.students]
 
-    def _named(self, name: str) -> int:
-        titles = [re.sub(r" ?\(\d+\)$", "", fold(title)) for title in self.table.header]
-        index = titles.index(fold(name)) if titles.count(fold(name)) == 1 else None
-        if (index := self.table.column(name) if index is None else index) is None:
-            raise Unclear(f"has no one column called {name!r}")
-        return index
+
+def fill(export: Export, students: list[Student], key: Key) -> list[str]:
+    """Enter the totals, and say all that the instructor should know before importing them."""
+    points, by_name = full_points(key), {student.name: student for student in students}
+    if export.maximum == autograded_points(key) and not any(s.marks.written for s in students):
+        points = autograded_points(key)
+    scale, lists, matched = export.maximum / points, defaultdict(list), set()
+    for _, row, names in match(export, [student.handin for student in students]):
+        who, old = row[export.identity[0]], row[export.column].strip()
+        student = by_name[names[0]] if len(names) == 1 else None
+        matched.update(names)
+        if old.upper() == "EX":
+            lists["Excused, so left alone"].append(who)
+        elif len(names) > 1:
+            lists["Named by several submissions, so left alone"].append(who)
+        elif student is None or student.total is None:
+            why = "Not graded" if student else "In the gradebook, with no submission"
+            lists[f"{why}, so left alone"].append(who)
+        elif student.total > points:
+            raise CourseError(
+                f"{student.name} has {figure(student.total)}, but the assignment is out of only "
+                f"the {figure(points)} autograded points. Lower the override, or raise the maximum."
+            )
+        else:
+            mark = figure(student.total * scale)
+            if old and parse_number(old) != float(mark):
+                lists["Changed from your export"].append(f"{who} (was {old})")
+            row[export.column] = mark.replace(".", export.decimal)
+            export.comment(row, brief(student, key))
+    if strangers := [name for name in by_name if name not in matched]:
+        lists["Submitted, but not found in the gradebook"] = strangers
+    scaled = f", scaled from {points:g} points to {export.maximum:g}" if scale != 1 else ""
+    notes = [f"{heading}: {'; '.join(names)}." for heading, names in lists.items()]
+    return [f"Filled the column {export.table.header[export.column]!r}{scaled}.", *notes]
+
+
+def _named(table: Table, name: str) -> int:
+    titles = [re.sub(r" ?\(\d+\)$", "", fold(title)) for title in table.header]
+    index = titles.index(fold(name)) if titles.count(fold(name)) == 1 else table.column(name)
+    if index is None:
+        raise Unclear(f"has no one column called {name!r}")
+    return index
 
 
 def _find_header(rows: list[Row]) -> int | None:

@@ -1,76 +1,81 @@
-"""The feedback pages and the report. Jinja escapes everything that came from a student."""
+"""The feedback pages, the marking page and the report. Jinja escapes all that a student wrote."""
 
 import hashlib
 import re
+import zlib
 from collections import Counter
-from collections.abc import Iterator
-from dataclasses import dataclass
 from statistics import mean, median
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from logitlab.classroom.assessment import Result
-from logitlab.classroom.results.sheet import Marks
-from logitlab.classroom.scheme import autograded_points, full_points
-from logitlab.course.marking.key import Key
+from logitlab.classroom.results import feedback
+from logitlab.classroom.results.history import flags_of, versions
+from logitlab.classroom.results.likeness import groups
+from logitlab.classroom.results.sheet import Sheet
+from logitlab.classroom.results.students import Student
+from logitlab.classroom.scheme import Scheme, autograded_points
+from logitlab.classroom.tables import figure
 from logitlab.course.tutor.verdict import KNOWN_MISTAKE, NOT_ATTEMPTED, Verdict
 
 MISTAKES_SHOWN = 5
 
 
-@dataclass
-class Student:
-    name: str
-    result: Result
-    marks: Marks
+class Pages:
+    def __init__(self, scheme: Scheme, students: list[Student]) -> None:
+        self._scheme, self._students, self._key = scheme, students, scheme["visible"]
+        self.paths = _feedback_paths([student.name for student in students])
+        self._groups = {n: groups(students, n, model) for n, model in scheme["models"].items()}
+        self._templates = Environment(
+            loader=PackageLoader(__package__),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self._templates.filters |= {"code": _code, "points": figure}
+        self._templates.tests["startingwith"] = str.startswith
+        self._templates.globals |= dict(key=self._key, paths=self.paths, groups=self._groups)
 
-    @property
-    def total(self) -> float | None:
-        return self.marks.total(self.result.score)
+    def _page(self, template: str, **values: Any) -> bytes:
+        return self._templates.get_template(template).render(values).encode(errors="replace")
 
-    @property
-    def unmarked(self) -> list[str]:
-        """The written answers that still wait for a mark."""
-        waiting = [number for number in self.result.written if number not in self.marks.written]
-        return waiting if self.marks.override is None else []
+    def feedback(self, student: Student) -> bytes:
+        summary, sections = (f(student, self._key) for f in (feedback.summary, feedback.sections))
+        return self._page("feedback.html", student=student, summary=summary, sections=sections)
 
+    def marking(self, sheet: Sheet, folder_id: str) -> bytes:
+        from logitlab.classroom.results.typesetting import typeset  # late, as it is slow to load
 
-def render(key: Key, students: list[Student], notes: list[str]) -> Iterator[tuple[str, bytes]]:
-    """Each page's path and content."""
-    templates = Environment(
-        loader=PackageLoader(__package__),
-        autoescape=True,
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        auto_reload=False,
-    )
-    templates.filters |= {"code": _code, "points": lambda value: f"{round(value, 2):g}"}
-    templates.globals |= dict(key=key, autograded=autograded_points(key), full=full_points(key))
+        return self._page(
+            "marking.html",
+            scheme=self._scheme,
+            sheet=sheet,
+            folder_id=folder_id,
+            typeset=typeset,
+            flags=lambda student: flags_of(sheet, student.name),
+            version=lambda student, number: versions(student.result, [number])[number],
+            lot=lambda student: zlib.crc32(
+                student.name.encode()
+            ),  # which late arrivals cannot move
+        )
 
-    def page(template: str, **values: Any) -> bytes:
-        return templates.get_template(template).render(values).encode(errors="replace")
-
-    paths = _feedback_paths([student.name for student in students])
-    for student in students:
-        yield paths[student.name], page("feedback.html", student=student, blank=NOT_ATTEMPTED)
-    graded = [student.result for student in students if student.result.score is not None]
-    scores = [result.score or 0 for result in graded]
-    yield (
-        "report.html",
-        page(
+    def report(self, notes: list[str]) -> bytes:
+        graded = [s.result for s in self._students if s.result.score is not None]
+        scores, most = [result.score or 0 for result in graded], autograded_points(self._key)
+        spread = Counter(map(int, scores))
+        return self._page(
             "report.html",
-            students=students,
-            paths=paths,
+            students=self._students,
             notes=notes,
             scores=scores,
-            spread=[scores.count(score) for score in range(autograded_points(key) + 1)],
+            autograded=most,
+            spread=[spread[score] for score in range(int(most) + 1)],
             middle=(mean(scores), median(scores)) if scores else None,
             exercises=[_summary(each) for each in zip(*(r.verdicts for r in graded), strict=True)],
-        ),
-    )
+        )
 
 
 def _summary(verdicts: tuple[Verdict, ...]) -> dict[str, Any]:

@@ -65,4 +65,9 @@ def _rehearse() -> None:
 
 
 def _assess(files: list[File]) -> Result:
-    return assess(files, _scheme, _launch)
+    result = assess(files, _scheme, _launch)
+    for writing in result.written.values():
+        from logitlab.classroom.results.typesetting import typeset  # late, as it is slow to load
+
+        writing.html = typeset(writing.text, writing.store_pictures(Path(tempfile.gettempdir())))
+    return result

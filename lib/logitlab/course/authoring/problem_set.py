@@ -160,7 +160,7 @@ def _facts(item: Exercise | Written, prose: str) -> str:
     names = [name.rpartition(".")[2] for name in bans]
     unsaid = [f"`{name}`" for name in names if not re.search(rf"[`.]{name}`", prose)]
     ban = f" · without calling the library's {' or '.join(unsaid)}" if unsaid else ""
-    return f"*{kind.capitalize()} · {item.points} points · about {item.minutes} minutes{ban}*"
+    return f"*{kind.capitalize()} · {item.points:g} points · about {item.minutes} minutes{ban}*"
 
 
 def _heading(cell: Cell) -> re.Match[str] | None:

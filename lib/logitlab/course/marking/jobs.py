@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import TypedDict
 
 from logitlab.course.marking.key import Outcome, Task
-from logitlab.course.marking.readings import Program, Reading
+from logitlab.course.marking.readings import Despite, Program, Reading
 from logitlab.course.marking.values import Plain
 
 SECONDS = 5.0  # for one statement or one group of inputs; a right answer needs a hundredth of this
@@ -14,7 +14,7 @@ class Step(TypedDict):
     source: str
     cell: int
     line: int
-    always: bool  # it is run even after an exception in its cell
+    despite: Despite
     binds: list[str]
     is_import: bool
     trouble: str  # why it is not to be run again, once it has brought Python down
@@ -65,12 +65,12 @@ def make_job(name: str, program: Program, groups: list[Calls]) -> Job:
             source=s.source,
             cell=s.cell,
             line=s.line,
-            always=always,
+            despite=despite,
             binds=sorted(s.binds),
             is_import=s.is_import,
             trouble="",
         )
-        for s, always in program
+        for s, despite in program
     ]
     return Job(
         name=name, steps=steps, lent={}, groups=groups, take=None, forbidden=[], seconds=SECONDS

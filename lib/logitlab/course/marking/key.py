@@ -23,7 +23,7 @@ class Group(TypedDict):
     """Inputs that earn their points together. An exercise's first group is the ordinary one."""
 
     about: str
-    points: int
+    points: float
     rtol: float
     atol: float
     megabytes: float | None  # the most that one call may hold at once
@@ -42,7 +42,7 @@ class Task(TypedDict):
 
     number: str
     name: str
-    points: int
+    points: float
     see: str
     starter: str
     given: list[str]  # the imports and helpers that were handed out, a statement each
@@ -58,7 +58,7 @@ class Question(TypedDict):
 
     number: str
     title: str
-    points: int
+    points: float
 
 
 class Key(TypedDict):

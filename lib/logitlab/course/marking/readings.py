@@ -5,11 +5,14 @@ definition is read at each moment that could matter, and the best reading earns 
 """
 
 import ast
+import builtins
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import chain, islice, zip_longest
-from typing import TypeVar
+from textwrap import dedent
+from typing import Literal, TypeVar
 
 from logitlab.course import CourseError
 from logitlab.course.marking.key import Task
@@ -20,7 +23,10 @@ MAX_READINGS = 50
 MAX_STATEMENTS = 5_000  # a solved set has about 30
 HANDED_OUT = -1  # the cell of a statement that comes from the key
 
-Program = list[tuple[Statement, bool]]  # and whether each is run even if its cell has failed
+# Each statement, and after which failures in its cell it is still run. "Ours" are those that the
+# student's kernel did not meet: a file or a package that is missing only here.
+Despite = Literal["none", "ours", "any"]
+Program = list[tuple[Statement, Despite]]
 
 
 @dataclass
@@ -40,6 +46,12 @@ class Submission:
     def __init__(self, cells: list[Cell], tasks: list[Task]) -> None:
         self.cells, self.tasks = cells, {task["name"]: task for task in tasks}
         code = [parse(c.source, i) for i, c in enumerate(cells) if c.kind == "code"]
+        written = {t["name"] for t in tasks for cell in code for s in cell if _answers(s, t)}
+        for index, cell in enumerate(cells):
+            # An answer in a text cell counts if there is no other.
+            names = set(re.findall(r"(?m)^\s*(?:`+\w* *)?def +(\w+) *\(", cell.source)) - written
+            if cell.kind != "code" and names & self.tasks.keys() and cell.source[:3] != "## ":
+                code.append(parse(dedent(re.sub(r"(?m)^ *`+\w* *|`+ *$", "", cell.source)), index))
         if sum(map(len, code)) > MAX_STATEMENTS:
             raise CourseError(f"The notebook has over {MAX_STATEMENTS:,} statements in its cells.")
         self._broken = {s.cell for cell in code for s in cell if s.node is None}
@@ -48,7 +60,7 @@ class Submission:
         self._tries: dict[str, list[Statement]] = {}
         for task in tasks:
             found = [s for s in self.statements if task["name"] in s.binds]
-            tries = self._tries[task["name"]] = [s for s in found if not is_starter(s, task)]
+            tries = self._tries[task["name"]] = [s for s in found if _answers(s, task)]
             if tries:  # a blank that was left behind must not displace an answer
                 blanks = set(found) - set(tries)
                 self.statements = [s for s in self.statements if s not in blanks]
@@ -76,12 +88,17 @@ class Submission:
         names = sorted(n for n in reads | {name} if writers[n])
         sure = {n: s for n in names if (s := _sole(n, writers[n]))}
         if len(sure) == len(names):  # nothing else in the notebook can change what the answer does
-            program = [(s, True) for s in dict.fromkeys(sure.values())]
+            # `import scipy` gives scipy.stats too, if any other cell has imported that.
+            whole = {s.package for s in sure.values() if isinstance(s.node, ast.Import)}
+            kin = [s for s in statements if s.package in whole and not s.binds & sure.keys()]
+            program: Program = [(s, "any") for s in dict.fromkeys([*kin, *sure.values()])]
             yield Reading(task, definition, program, reads, variables)
             return
 
         # To skip the only statement that binds a name could give nothing but a NameError.
-        binders = ([s for s in writers[n] if n in s.binds] for n in names)
+        binders = (
+            [s for s in writers[n] if n in s.binds] for n in names if n not in vars(builtins)
+        )
         vital = {definition, *(found[0] for found in binders if len(found) == 1)}
         linked, seen = _linked(set(names) - set(sure), statements), set()
         orders = self._orders(definition, vital)
@@ -90,8 +107,8 @@ class Submission:
                 seen.add(run)
                 used = reads.union(*(s.reads for s in run))
                 first = [s for s in given if s.binds & used or not s.is_import]
-                program = [(s, True) for s in [*first, *sure.values()]]
-                program += [(s, s in vital or self._got_past(s)) for s in run]
+                program = [(s, "any") for s in [*first, *sure.values()]]
+                program += [(s, self._despite(s, vital)) for s in run]
                 yield Reading(task, definition, program, reads, variables)
 
     def _orders(self, definition: Statement, vital: set[Statement]) -> Iterator[list[Statement]]:
@@ -105,14 +122,19 @@ class Submission:
             yield [s for s in ran if s.cell == own or not cells[s.cell].raised]
             yield sorted(ran, key=lambda s: cells[s.cell].count or float("inf"))
 
-    def _got_past(self, statement: Statement) -> bool:
-        """If the student's kernel ran a cell to its end, an error here is ours to step over."""
+    def _despite(self, statement: Statement, vital: set[Statement]) -> Despite:
         cell = self.cells[statement.cell]
-        return bool(cell.count and not cell.raised) or statement.cell in self._broken
+        if statement in vital or statement.cell in self._broken:
+            return "any"
+        return "ours" if cell.count and not cell.raised else "none"
 
 
 def is_starter(statement: Statement, task: Task) -> bool:
     return statement.form == _handed_out(task["starter"]).form
+
+
+def _answers(statement: Statement, task: Task) -> bool:
+    return task["name"] in statement.binds and not is_starter(statement, task)
 
 
 def _handed_out(source: str) -> Statement:
@@ -133,7 +155,7 @@ def _sole(name: str, writers: list[Statement]) -> Statement | None:
     """The import, definition or literal that alone gives the name its value, if there is one."""
     plain = all(s.is_plain and name not in s.alters for s in writers)
     once = len(writers) == 1 or len({s.form for s in writers}) == 1
-    return writers[-1] if plain and once else None
+    return writers[-1] if plain and once and name not in vars(builtins) else None
 
 
 def _is_data(name: str, writers: list[Statement]) -> bool:

@@ -42,13 +42,13 @@ class Attempt:
         return next((o for group in self.outcomes for o in group if "forbidden" in o), None)
 
     @property
-    def score(self) -> int:
+    def score(self) -> float:
         """The extremes count only if ordinary input passes."""
         groups = self.reading.task["groups"]
         lost = {index for index, failed in enumerate(self.failures) if failed} | self.copied
         if 0 in lost or self.forbidden:
             return 0
-        return sum(group["points"] for index, group in enumerate(groups) if index not in lost)
+        return round(self.reading.task["points"] - sum(groups[i]["points"] for i in lost), 9)
 
 
 def best(
@@ -94,7 +94,7 @@ def _conditions_job(task: Task, outcomes: Outcomes) -> Job:
         )
         for results, group in zip(outcomes, task["groups"], strict=True)
     ]
-    return make_job("meets", [(s, True) for s in parse(_MEETS.format(task["conditions"]))], groups)
+    return make_job("meets", [(s, "any") for s in parse(_MEETS.format(task["conditions"]))], groups)
 
 
 def _with_conditions(outcomes: Outcomes, met: Outcomes) -> Outcomes:

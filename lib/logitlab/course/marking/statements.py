@@ -24,6 +24,7 @@ class Cell:
     count: int | None = None  # the number in its prompt, if it has been run
     raised: bool = False  # whether that run ended in an error
     printed: str = ""
+    pictures: dict[str, str] = field(default_factory=dict)  # attached or drawn, as data: addresses
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,12 @@ class Statement:
     @property
     def is_import(self) -> bool:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
+
+    @property
+    def package(self) -> str:
+        """The one that it imports from, if any."""
+        found = re.match(r"\w+\s+(\w+)", self.source) if self.is_import else None
+        return found[1] if found else ""
 
     @property
     def is_plain(self) -> bool:

@@ -38,7 +38,13 @@ class _Watched:
         self._name, self._function, self._bans = name, function, bans
 
     def __call__(self, *args: Any, **kwargs: Any) -> Any:
-        if sys._getframe(1).f_globals is self._bans.scope:
+        frame, own_name = sys._getframe(1), self._name.rpartition(".")[2]
+        # np.vectorize and its like call whatever they were handed, without naming it.
+        while frame.f_back and frame.f_globals.get("__name__", "").startswith("numpy.lib"):
+            if own_name in frame.f_code.co_names:
+                break
+            frame = frame.f_back
+        if frame.f_globals is self._bans.scope:
             self._bans.called.append(self._name)
         return self._function(*args, **kwargs)
 

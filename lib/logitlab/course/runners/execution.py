@@ -25,7 +25,7 @@ IMPORT_SECONDS = 30  # a first import of a large library can be slow, and is not
 STALL = 6  # code that waits, and so uses no processor, gets this many times its allowance
 FILE_NAME = "<statement {}>"
 STILL_RUNNING = "was still running after {:g} seconds"
-_ANNOTATIONS = __future__.annotations.compiler_flag  # so that a type hint needs no import
+_MISSING = "FileNotFoundError", "PermissionError", "OSError", "ModuleNotFoundError"
 
 Scope = dict[str, Any]
 Timer = Callable[[float, Callable[[], Any]], Any]  # does some work, within so many seconds
@@ -42,7 +42,7 @@ class _Inert:
         return self
 
     def __getattr__(self, name: str) -> Any:
-        return lambda *args, **kwargs: None
+        return lambda *args, **kwargs: name == "passed" or None
 
 
 def execute(job: Job, timer: Timer, live: Scope | None = None) -> Iterator[int | list[Outcome]]:
@@ -62,7 +62,8 @@ def execute(job: Job, timer: Timer, live: Scope | None = None) -> Iterator[int |
             before = job["steps"][index - 1]
             if step["cell"] != before["cell"] or step["line"] < before["line"]:
                 left = None
-            if left and not step["always"]:
+            excused = left and step["despite"] == "ours" and left["error"].startswith(_MISSING)
+            if left and step["despite"] != "any" and not excused:
                 run.unbound |= dict.fromkeys(step["binds"], left)
                 continue
             yield index
@@ -91,7 +92,9 @@ class _Run:
         try:
             if not trouble:
                 with quietly():
-                    code = compile(step["source"], file, "exec", _ANNOTATIONS, dont_inherit=True)
+                    # A function's type hints need no import. A dataclass reads its own.
+                    lazy = __future__.annotations.compiler_flag * step["source"].startswith("def")
+                    code = compile(step["source"], file, "exec", lazy, dont_inherit=True)
                     self.timer(seconds, partial(exec, code, self.scope))
                 return None
         except Overtime:
@@ -149,7 +152,7 @@ def quote(steps: list[Step], file: str, number: int) -> str:
 
 
 def _new_scope(undo: ExitStack) -> Scope:
-    scope = {"__name__": "__main__", "display": print, "get_ipython": _Inert(), "check": _Inert()}
+    scope = {"__name__": "__main__", **dict.fromkeys(["display", "get_ipython", "check"], _Inert())}
     undo.callback(scope.clear)  # or the memory that one answer hoards would starve the next
     for module in np, np.linalg, np.random, math:  # after a slip such as `np.random.seed = 0`
         undo.callback(vars(module).update, vars(module).copy())

@@ -1,5 +1,6 @@
 """What shall we say? The evidence against one attempt, and the mistake that best explains it."""
 
+import builtins
 from dataclasses import replace
 
 from logitlab.course.marking.jobs import Outcomes
@@ -29,6 +30,9 @@ def advise(attempt: Attempt) -> Verdict:
     verdict = _from_outcomes(attempt, verdict)
     if verdict.label in (NOT_ATTEMPTED, "does not finish", "calls the library"):
         return verdict
+    if replaced := sorted(reading.variables & vars(builtins).keys()):
+        hint = f"The notebook has a variable called {replaced[0]}, which hides Python's own."
+        verdict = verdict if verdict.hint else replace(verdict, hint=hint, see="")
     if not verdict.score and (found := diagnosis.leaning(reading)):
         return replace(verdict, label=found.label, hint=found.hint, see="")
     if not verdict.hint and reading.variables:
@@ -60,7 +64,12 @@ def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     if found and found.label == "wrong shape" and task["take"]:
         found = found._replace(hint=f"{found.hint} It should `yield` each iterate in turn.")
     label, hint = found or Diagnosis(UNRECOGNISED, "")
-    return replace(verdict, label=label, evidence=evidence, hint=hint, see=task["see"])
+    see = "" if _unparsed(outcome) else task["see"]  # no theory will mend a bracket
+    return replace(verdict, label=label, evidence=evidence, hint=hint, see=see)
+
+
+def _unparsed(outcome: Outcome) -> bool:
+    return outcome.get("error", "").startswith(("SyntaxError", "IndentationError", "TabError"))
 
 
 def _matches(mistake: Mistake, groups: list[Group], observed: Outcomes) -> bool:
@@ -79,8 +88,7 @@ def _evidence(task: Task, group: Group, case: int, outcome: Outcome, observed: O
     if "stopped" in outcome:
         return f"It was last seen{where}." if where else ""
     if "error" in outcome:
-        unparsed = outcome["error"].startswith(("SyntaxError", "IndentationError", "TabError"))
-        lead = "Python cannot read your code" if unparsed else f"{given} it failed"
+        lead = "Python cannot read your code" if _unparsed(outcome) else f"{given} it failed"
         text = f"{lead}{where}.\n{outcome['error']}"
     elif same(observed["value"], group["expected"][case], group["rtol"], group["atol"]):
         text = f"{given} the value that you returned is right."

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Collection
 from dataclasses import replace
+from difflib import get_close_matches
 from functools import cache
 
 from logitlab.course.marking.jobs import Runner
@@ -11,7 +12,13 @@ from logitlab.course.marking.readings import MAX_READINGS, Reading, Submission
 from logitlab.course.marking.scoring import Attempt, attempts, best
 from logitlab.course.marking.statements import Cell
 from logitlab.course.tutor.advice import advise
-from logitlab.course.tutor.verdict import CALLS_FAILING, NOT_ATTEMPTED, ONLY_VISIBLE, Verdict
+from logitlab.course.tutor.verdict import (
+    BLANK_HINT,
+    CALLS_FAILING,
+    NOT_ATTEMPTED,
+    ONLY_VISIBLE,
+    Verdict,
+)
 
 # Errors that say more about where the code was run than about the code.
 _ELSEWHERE = "NameError|ModuleNotFoundError|ImportError|FileNotFoundError|PermissionError|That line"
@@ -57,8 +64,7 @@ def verdicts(
 
 
 def _blank(task: Task) -> Verdict:
-    hint = "Not attempted yet. Write your answer in its cell, and run that cell."
-    return Verdict(task["number"], task["name"], 0, task["points"], NOT_ATTEMPTED, hint=hint)
+    return Verdict(task["number"], task["name"], 0, task["points"], NOT_ATTEMPTED, hint=BLANK_HINT)
 
 
 def _pointing_back(verdict: Verdict, called: list[Verdict]) -> Verdict:
@@ -68,7 +74,7 @@ def _pointing_back(verdict: Verdict, called: list[Verdict]) -> Verdict:
     culprits = [f"{v.name} ({v.number})" for v in suspects]
     if verdict.passed or verdict.label == ONLY_VISIBLE or not culprits:
         return verdict
-    hint = f"It calls {' and '.join(culprits)}, which does not pass yet. Mend that first."
+    hint = f"It calls {' and '.join(culprits)}, which does not pass. The fault may lie there."
     return replace(verdict, label=CALLS_FAILING, hint=hint, see="")
 
 
@@ -76,11 +82,13 @@ def with_doubt(verdict: Verdict, submission: Submission) -> Verdict:
     """Say so if the answer may have done better in the student's own kernel."""
     if verdict.passed or verdict.label == ONLY_VISIBLE:
         return verdict
-    headline = rf"(?m)^\S+ \S+ {verdict.name}   (\d{{1,4}})/{verdict.points}$"
-    shown = [int(n) for cell in submission.cells for n in re.findall(headline, cell.printed)]
+    headline = rf"(?m)^[^○]\S* \S+ {verdict.name}   (\d{{1,4}}(?:\.\d+)?)/{verdict.points:g}$"
+    shown = [float(n) for cell in submission.cells for n in re.findall(headline, cell.printed)]
     if max(shown, default=0) > verdict.score:
-        doubt = f"The notebook's own output shows {max(shown)}/{verdict.points} for it."
-        doubt += " Was a cell changed or deleted after that check?"
+        doubt = f"The notebook's own output shows {max(shown):g}/{verdict.points:g} for it."
+        doubt += " Something that it used then may have been changed or deleted since."
+    elif verdict.hint == BLANK_HINT and (near := _misnamed(verdict.name, submission)):
+        doubt = f"There is a function called {near}, but the name must be {verdict.name}."
     elif not shown and re.search(rf"(?m)^({_ELSEWHERE})\b", verdict.evidence):
         doubt = "It may have worked where it was written, with a cell, file or package now missing."
     elif len(submission.readings(submission.tasks[verdict.name])) >= MAX_READINGS:
@@ -88,3 +96,8 @@ def with_doubt(verdict: Verdict, submission: Submission) -> Verdict:
     else:
         return verdict
     return replace(verdict, doubt=doubt)
+
+
+def _misnamed(name: str, submission: Submission) -> str:
+    defined = {n for s in submission.statements if s.source.startswith("def") for n in s.binds}
+    return "".join(get_close_matches(name, defined - submission.tasks.keys(), 1, 0.85))

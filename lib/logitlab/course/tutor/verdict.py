@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from logitlab.course.marking.key import Question
 
 NOT_ATTEMPTED = "not attempted"
+BLANK_HINT = "Not attempted yet. Write your answer in its cell, and run that cell."
 KNOWN_MISTAKE = "known mistake"
 UNRECOGNISED = "wrong result"
 ONLY_VISIBLE = "fails only on hidden inputs"
@@ -17,8 +18,8 @@ CALLS_FAILING = "calls a failing answer"
 class Verdict:
     number: str
     name: str
-    score: int
-    points: int
+    score: float
+    points: float
     label: str = ""  # the kind of mistake; empty for a pass
     evidence: str = ""  # a failing input and what came of it
     hint: str = ""
@@ -27,12 +28,12 @@ class Verdict:
 
     @property
     def passed(self) -> bool:
-        return self.score == self.points
+        return self.score >= round(self.points, 9)
 
     @property
     def headline(self) -> str:
         sign = "✓" if self.passed else "○" if self.label == NOT_ATTEMPTED else "✗"
-        return f"{sign} {self.number} {self.name}   {self.score}/{self.points}"
+        return f"{sign} {self.number} {self.name}   {self.score:g}/{self.points:g}"
 
     def __str__(self) -> str:
         advice = f"{self.hint} See §{self.see}." if self.see else self.hint
@@ -42,7 +43,7 @@ class Verdict:
 
 
 def total(verdicts: Collection[Verdict]) -> str:
-    return f"{sum(v.score for v in verdicts)}/{sum(v.points for v in verdicts)}"
+    return f"{sum(v.score for v in verdicts):g}/{sum(v.points for v in verdicts):g}"
 
 
 def score_sheet(verdicts: Collection[Verdict], blank: list[Question]) -> list[str]:
@@ -50,5 +51,5 @@ def score_sheet(verdicts: Collection[Verdict], blank: list[Question]) -> list[st
     lines = [*(verdict.headline for verdict in verdicts), f"Score: {total(verdicts)}"]
     for question in blank:
         number, points = question["number"], question["points"]
-        lines.append(f"Your written answer to {number} is blank. It is worth {points} more.")
+        lines.append(f"Your written answer to {number} is blank. It is worth {points:g} more.")
     return lines
