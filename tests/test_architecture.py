@@ -6,6 +6,7 @@ from pathlib import Path
 import pytest
 
 import logitlab
+from logitlab.classroom.release import GRADESCOPE_PACKAGES
 
 PACKAGE = Path(logitlab.__file__).parent
 # What each part may import, beside itself, NumPy and the standard library.
@@ -90,3 +91,9 @@ def test_marking_inline_needs_nothing_but_numpy():
 
 def test_grading_does_not_wait_for_jupyter_to_load():
     assert not {"nbformat", "jupytext", "IPython"} & set(loaded_by("logitlab.classroom.grade"))
+
+
+def test_gradescope_needs_no_package_that_it_does_not_install():
+    loaded = {name.partition(".")[0] for name in loaded_by("logitlab.classroom.gradescope")}
+    ours = {name for name in loaded - sys.stdlib_module_names if not name.startswith("_")}
+    assert ours <= {"logitlab", *GRADESCOPE_PACKAGES.split()}

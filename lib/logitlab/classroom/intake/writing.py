@@ -19,8 +19,9 @@ MAX_CHARACTERS = 20_000
 MAX_PICTURES = 20
 MAX_STRAYS = 200
 _DATA = re.compile(r"data:image/(\w+)[\w+]*;base64,([\w+/=\n]*)")
-_PICTURE = re.compile(
-    r"""!\[[^\[\]]*\]\(\s*<?([^()<>"]*)[^()]*\)|<img\b[^<>]*?src=["']?([^"'<>]*)[^<>]*>"""
+_PICTURE = re.compile(  # in Markdown, or in HTML
+    r"""!\[[^\[\]]*\]\(\s?<?([^()<>"]{0,300})(?:[>"][^()]{0,300})?\)"""
+    r"""|<img\b[^<>]{0,300}?src=["']?([^"'<>]{0,300})(?:["'][^<>]{0,300})?>"""
 )
 _SHOWN = ("png", "jpeg", "jpg", "gif", "webp")
 
@@ -113,7 +114,7 @@ def _keep(address: str, pictures: dict[str, bytes]) -> str:
 
 def _store(found: re.Match[str], pictures: dict[str, bytes]) -> str:
     with suppress(binascii.Error, ValueError):
-        if found[1] in _SHOWN and len(pictures) < MAX_PICTURES:
+        if found[1] in _SHOWN:
             name = f"pictures/{digest(found[2])}.{found[1]}"
             pictures[name] = base64.b64decode(found[2])
             return name
@@ -128,9 +129,10 @@ def _writing(texts: list[str], pictures: dict[str, bytes], note: str) -> Writing
             f"{note} It is cut short here; the notebook has the rest.",
         )
     names = re.findall(r"!\[\]\(([^()]*)\)", text)
-    if absent := [unquote(name) for name in names if name not in pictures]:
+    shown = {name: pictures[name] for name in names[:MAX_PICTURES] if name in pictures}
+    if absent := [unquote(name) for name in names if name not in shown]:
         note += f" It has a picture that cannot be shown here: {absent[0]}."
-    return Writing(text, {name: pictures[name] for name in names if name in pictures}, note.strip())
+    return Writing(text, shown, note.strip())
 
 
 def _paragraphs(cell: str) -> list[str]:

@@ -26,11 +26,11 @@ def _maths(latex: str, display: bool) -> str:
     )
     try:
         tree = convert_to_element(known, display="block" if display else "inline")
+        for element in tree.iter():
+            element.text = element.text and html.unescape(element.text)
+        return tostring(tree, encoding="unicode", short_empty_elements=False)
     except Exception:  # it has a dozen errors of its own for LaTeX that is not quite right
         return f"<code>{html.escape(latex)}</code>"
-    for element in tree.iter():
-        element.text = element.text and html.unescape(element.text)
-    return tostring(tree, encoding="unicode", short_empty_elements=False)
 
 
 def _dollars(latex: str, options: dict[str, Any]) -> str:

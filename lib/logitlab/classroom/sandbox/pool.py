@@ -6,10 +6,9 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterator
-from concurrent.futures import TimeoutError
 from pathlib import Path
 
-from pebble import ProcessExpired, ProcessPool
+from pebble import ProcessPool
 
 from logitlab.classroom.assessment import Result, assess, failure, rehearse
 from logitlab.classroom.intake.archives import File
@@ -41,8 +40,8 @@ def assess_all(work: list[list[File]], scheme: Scheme, scratch: Path) -> Iterato
         for future in futures:
             try:
                 yield future.result()
-            except (ProcessExpired, TimeoutError):
-                yield failure("Python crashed, or ran out of time, on this submission.")
+            except Exception as error:  # above all a crash, or the time running out
+                yield failure(f"{type(error).__name__}: {error}")
     finally:
         pool.stop()
         pool.join()

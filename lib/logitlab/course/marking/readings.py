@@ -20,6 +20,7 @@ from logitlab.course.marking.statements import ANY_NAME, Cell, Statement, parse
 
 T = TypeVar("T")
 MAX_READINGS = 50
+MAX_TEXT_CELL = 20_000  # characters
 MAX_STATEMENTS = 5_000  # a solved set has about 30
 HANDED_OUT = -1  # the cell of a statement that comes from the key
 
@@ -49,8 +50,9 @@ class Submission:
         written = {t["name"] for t in tasks for cell in code for s in cell if _answers(s, t)}
         for index, cell in enumerate(cells):
             # An answer in a text cell counts if there is no other.
-            names = set(re.findall(r"(?m)^\s*(?:`+\w* *)?def +(\w+) *\(", cell.source)) - written
-            if cell.kind != "code" and names & self.tasks.keys() and cell.source[:3] != "## ":
+            names = set(re.findall(r"(?m)^ *(?:`+\w* *)?def +(\w+) *\(", cell.source)) - written
+            is_text = cell.kind != "code" and not cell.source.startswith("## ")
+            if is_text and names & self.tasks.keys() and len(cell.source) < MAX_TEXT_CELL:
                 code.append(parse(dedent(re.sub(r"(?m)^ *`+\w* *|`+ *$", "", cell.source)), index))
         if sum(map(len, code)) > MAX_STATEMENTS:
             raise CourseError(f"The notebook has over {MAX_STATEMENTS:,} statements in its cells.")

@@ -22,9 +22,9 @@ window.MathJax = {
       await Promise.all([...document.fonts].map((font) => font.load()));
       await MathJax.startup.defaultPageReady();
       // The speaker's window lacks the style that hides the copy made for screen readers.
-      document.querySelectorAll(".notes mjx-assistive-mml").forEach((copy) => copy.remove());
-      document.querySelectorAll(".frame h2").forEach((title) => fit(title, 50));
-      document.querySelectorAll(".content").forEach((content) => fit(content, LARGEST));
+      for (const copy of document.querySelectorAll(".notes mjx-assistive-mml")) copy.remove();
+      for (const title of document.querySelectorAll(".frame h2")) fit(title, 50);
+      for (const content of document.querySelectorAll(".content")) fit(content, LARGEST);
       await Reveal.initialize({
         width: 1280,
         height: 720,

@@ -3,8 +3,8 @@
 // `known` lists what its cell has held before, which is all that it may replace in the sheet.
 
 const folder = document.querySelector("header").dataset.folder;
-const share = document.getElementById("share");
-const inputs = [...document.querySelectorAll(".row input")];
+const share = document.querySelector("select");
+const inputs = [...document.querySelectorAll("input")];
 const entries = new Map();
 
 const rowOf = (input) => input.closest(".row");
@@ -63,16 +63,16 @@ function refresh() {
   for (const mark of inputs.filter(isMark)) {
     rowOf(mark).hidden = rowOf(mark).dataset.lot % parts !== part;
     const text = mark.value.trim();
-    const valid = !text || (/^(\d+[.,]?\d*|[.,]\d+)$/.test(text) && number(text) <= mark.dataset.most);
+    const valid = !text || (/^(\d+[.,]?\d*|[.,]\d+)$/.test(text) && number(text) <= Number(mark.dataset.most));
     mark.setCustomValidity(valid ? "" : `Give a number from 0 to ${mark.dataset.most}.`);
   }
-  for (const group of document.querySelectorAll(".group")) {
+  for (const group of document.querySelectorAll("section")) {
     group.hidden = !group.querySelector(".row:not([hidden])");
   }
   const due = shown().filter((mark) => !mark.closest(".blank"));
   const unsent = [...entries.values()].some((entry) => !entry.exported);
   const count = `${due.filter(isDone).length} of ${due.length} marked`;
-  document.getElementById("progress").value = unsent ? `${count}, not yet exported` : count;
+  document.querySelector("output").value = unsent ? `${count}, not yet exported` : count;
 }
 
 function offerComments() {
@@ -133,12 +133,13 @@ document.addEventListener("input", ({ target }) => {
   refresh();
 });
 document.addEventListener("change", offerComments);
-document.addEventListener("click", ({ target }) => {
-  if (target.id === "export") exportMarks();
-  if (target.matches(".same")) copyToTheRest(target.parentNode.querySelector(".row:not([hidden])"));
-});
+document.getElementById("export").addEventListener("click", exportMarks);
+for (const button of document.querySelectorAll(".same")) {
+  const first = () => button.parentNode.querySelector(".row:not([hidden])");
+  button.addEventListener("click", () => copyToTheRest(first()));
+}
 document.addEventListener("keydown", (event) => {
-  const row = event.target.closest(".row");
+  const row = rowOf(event.target);
   if (event.key === "s" && (event.ctrlKey || event.metaKey)) {
     event.preventDefault();
     exportMarks();
