@@ -287,6 +287,15 @@ def test_a_moodle_groups_mark_goes_to_its_members_and_to_nobody_else(tmp_path, h
     assert known or "not found in the gradebook: Equipe A1_7" in notes
 
 
+def test_a_group_with_a_like_name_gets_nothing_and_a_members_own_row_wins(tmp_path):
+    export = "Identifier,Full name,Group,Grade,Maximum Grade\nParticipant 1,Ann,Team 1.1,{},22\n"
+    export += "Participant 2,Bob,Team 11,,22\nParticipant 3,Cy,Team 1.1,{},22\n"
+    students, totals = [Handin("Team 1.1_2", "2"), Handin("Cy")], {"Team 1.1_2": 9, "Cy": 4}
+    assert fill(tmp_path, export.format("", ""), None, students, totals)[
+        0
+    ].decode() == export.format(9, 4)
+
+
 def test_a_name_that_fits_two_people_fills_neither(tmp_path):
     export = CANVAS.format("").replace("Three, Student", "Un, Élève")
     filled, notes = fill(tmp_path, export, None, [Handin("Élève Un")], {"Élève Un": 5})

@@ -277,3 +277,67 @@ def test_marks_follow_anonymous_work_to_its_author(tmp_path, capsys):
     week.files = {week.platform.file(1): work(1)}
     assert "Look again" not in week.grade()
     assert rows(week.out / "gradebook.csv")["Élève 1"][Canvas.column] == "36"
+
+
+def test_marks_follow_when_moodle_lifts_blind_marking_and_notice_a_new_photo(tmp_path, capsys):
+    week = Week(Moodle(), tmp_path, capsys)
+    folder = "Participant_501_assignsubmission_file"
+    week.files = {f"{folder}/a.ipynb": work(1), f"{folder}/proof.jpg": "first"}
+    week.grade()
+    sheet = week.out / "written.csv"
+    sheet.write_bytes(sheet.read_bytes().replace(b"_501,", b"_501,2"))
+    week.files = {name.replace("Participant", "Élève 1"): data for name, data in week.files.items()}
+    assert "Look again" not in week.grade()
+    assert week.cell(1, "total", "final.csv") == "18"
+    week.files[max(week.files)] = "another"
+    assert "8.6 changed since marked" in week.grade()
+
+
+def test_a_draft_with_other_words_is_pointed_out(tmp_path, capsys):
+    week = Week(Blackboard(), tmp_path, capsys)
+    week.files = {
+        "ann/final.ipynb": work(1),
+        "ann/draft.ipynb": work(1, "I must ask about this one."),
+    }
+    week.files["bob/a.ipynb"] = work(2)
+    week.grade()
+    assert "draft.ipynb (with a different written" in (week.out / "marking.html").read_text("utf-8")
+
+
+def test_a_workbook_that_disagrees_with_the_sheet_is_never_ignored(tmp_path, capsys):
+    def save_as(*cells):
+        book = openpyxl.Workbook()
+        for row in ["student", "8.6", "override"], ["user0", *cells]:
+            book.active.append(row)
+        book.properties.title = str(cells)  # as any saving changes the file
+        book.save(week.out / "written.xlsx")
+
+    week = Week(Blackboard(), tmp_path, capsys)
+    week.files = {week.platform.file(0): work(0)}
+    week.grade()
+    week.edit({(0, "override"): "10"})
+    save_as(2, None)
+    assert "user0 (override is '' in written.xlsx)" in week.grade()
+    week.edit({(0, "8.6 (out of 3)"): "0", (0, "override"): ""})
+    assert "Look again" not in week.grade()
+    save_as(2, None, "")
+    assert "user0 (8.6 is '2' in written.xlsx)" in week.grade()
+
+
+@pytest.mark.slow
+@pytest.mark.xdist_group("week")
+def test_a_markers_last_word_wins_in_whatever_order_exports_arrive(browser, tmp_path, capsys):
+    week = Week(Blackboard(), tmp_path, capsys)
+    week.files = {week.platform.file(0): work(0)}
+    week.grade()
+    page, held = open_page(browser, week), []
+    for mark in "3", "1", "2":
+        box(page, week, 0).fill(mark)
+        export(page, week)
+        held += [path.rename(tmp_path / path.name) for path in week.out.glob("marks-*")]
+    for index, due, shown in (0, "3", "2"), (2, "2", "2"), (1, "2", "2"):
+        held[index].rename(week.out / held[index].name)
+        assert "Look again" not in week.grade()
+        page.reload()
+        assert (week.cell(0, "8.6 (out of 3)"), box(page, week, 0).input_value()) == (due, shown)
+    assert page.inner_text("#progress") == "1 of 1 marked"

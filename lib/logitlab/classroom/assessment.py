@@ -43,6 +43,7 @@ class Result:
     reason: str = ""  # why it was not graded
     flags: list[str] = field(default_factory=list)  # for the instructor's eyes only
     code: str = ""  # a digest of it, by which a resubmission is noticed
+    beside: list[int] = field(default_factory=list)
 
     @property
     def score(self) -> float | None:
@@ -82,7 +83,9 @@ def assess(files: list[File], scheme: Scheme, launch: Launch) -> Result:
             flags.append(f"{name} was typed in a text cell, and was marked from there.")
     flags += [f"{n}: {writing.note}" for n, writing in work.written.items() if writing.note]
     code = digest([statement.source for statement in submission.statements])
-    return Result(GRADED, work.name, found, work.written, flags=flags, code=code)
+    return Result(
+        GRADED, work.name, found, work.written, flags=flags, code=code, beside=work.beside
+    )
 
 
 def failure(detail: str) -> Result:

@@ -21,6 +21,7 @@ MAX_RATIO = 100  # notebooks pack to about a fifth of their size
 class File(NamedTuple):
     parts: tuple[str, ...]  # its name as handed in
     path: Path | None  # where it can be read; None for a folder, or a kind that is never read
+    size: int = 0
 
     @property
     def name(self) -> str:
@@ -42,14 +43,17 @@ def walk(folder: Path, skip: Path | None = None) -> Iterator[File]:
         if _litter(entry.name) or entry.resolve() == skip:
             continue
         if not entry.is_dir():
-            yield File((entry.name,), entry if _is_work(entry.name) else None)
+            yield File(
+                (entry.name,), entry if _is_work(entry.name) else None, entry.lstat().st_size
+            )
             continue
         yield File((entry.name, ""), None)
         for parent, folders, names in os.walk(entry):
             folders[:] = sorted(name for name in folders if not _litter(name))
             for path in (Path(parent, name) for name in sorted(names) if not _litter(name)):
                 readable = _is_work(path.name) and path.is_file() and not path.is_symlink()
-                yield File(path.relative_to(folder).parts, path if readable else None)
+                parts = path.relative_to(folder).parts
+                yield File(parts, path if readable else None, path.lstat().st_size)
 
 
 def unzip(archive: Path, name: str, into: Path, max_bytes: int) -> list[File]:
@@ -70,7 +74,7 @@ def unzip(archive: Path, name: str, into: Path, max_bytes: int) -> list[File]:
                 if _is_work(parts[-1]):
                     path = into / f"{index}{PureWindowsPath(parts[-1]).suffix}"
                     _extract(opened, member, path)
-                files.append(File(parts, path))
+                files.append(File(parts, path, member.file_size))
             return files
     except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
         raise CourseError(f"{name} is damaged, or is not a zip file ({error}).") from error

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import mkdtemp
 
@@ -25,6 +25,7 @@ class Work:
     name: str
     submission: Submission
     written: dict[str, Writing]  # by number; an unanswered question is left out
+    beside: list[int] = field(default_factory=list)  # the sizes of any pictures or documents
 
 
 def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list[str]]:
@@ -44,12 +45,17 @@ def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list
                 others.append(f"{file.name} answers {belongs}, not {key['name']}.")
         except (CourseError, OSError) as error:
             damage.append(str(error).replace(file.path.name, file.name, 1))
+    started = []
     if len(found) > 1 or damage or others:
         # A blank copy is no rival, and must not earn a 0 while the real work is astray.
         started = [work for work in found if work.written or _answers(work, key)]
         found = _distinct(started, key) or ([] if damage or others else found[:1])
     if len(found) == 1:
-        return found[0], damage + _beside(opened, scheme)
+        documents = [file for file in opened if file.name.lower().endswith(DOCUMENTS)]
+        found[0].beside = sorted(file.size for file in documents)
+        extra = [*(file.name for file in documents), *_other_drafts(found[0], started)]
+        note = f"Also handed in, and not shown on the marking page: {', '.join(extra[:5])}."
+        return found[0], damage + [note] * bool(extra and scheme["questions"])
     if found:
         names = " and ".join(work.name for work in found[:5])
         raise Ungraded(
@@ -63,11 +69,14 @@ def choose(files: list[File], scheme: Scheme, scratch: Path) -> tuple[Work, list
     raise Ungraded("no notebook", f"No file answers {key['name']}. Handed in: {names}.")
 
 
-def _beside(files: list[File], scheme: Scheme) -> list[str]:
-    names = [file.name for file in files if file.name.lower().endswith(DOCUMENTS)]
-    if not (names and scheme["questions"]):
-        return []
-    return [f"Also handed in, and not shown on the marking page: {', '.join(names[:5])}."]
+def _other_drafts(chosen: Work, started: list[Work]) -> list[str]:
+    """Copies with the same code, but other words."""
+
+    def words(work: Work) -> list[str]:
+        return re.findall(r"\w+", " ".join(writing.text for writing in work.written.values()))
+
+    others = (work for work in started if words(work) not in ([], words(chosen)))
+    return [f"{work.name} (with a different written answer)" for work in others]
 
 
 def _opened(files: list[File], scratch: Path, damage: list[str], depth: int = 0) -> Iterator[File]:
@@ -83,7 +92,7 @@ def _opened(files: list[File], scratch: Path, damage: list[str], depth: int = 0)
         except CourseError as error:
             damage.append(str(error))
             continue
-        renamed = [File(file.parts + parts, path) for parts, path in inside]
+        renamed = [inner._replace(parts=file.parts + inner.parts) for inner in inside]
         yield from _opened(renamed, scratch, damage, depth + 1)
 
 

@@ -37,7 +37,7 @@ def collect(source: Path, scratch: Path, output: Path) -> list[Handin]:
 def _unwrapped(files: list[File], zipped: bool) -> list[File]:
     """Step inside the one folder that holds the whole class, as zipping a folder leaves it."""
     tops = {file.parts[0] for file in files}
-    inside = [File(file.parts[1:], file.path) for file in files if any(file.parts[1:])]
+    inside = [file._replace(parts=file.parts[1:]) for file in files if any(file.parts[1:])]
     names = {file.parts[0] for file in inside}
     if len(tops) != 1 or _on_platform(*tops):
         return files

@@ -18,9 +18,10 @@ from logitlab.course.marking.writing import ANSWER_BLANK
 MAX_CHARACTERS = 20_000
 MAX_PICTURES = 20
 MAX_STRAYS = 200
+POINTER = 80  # characters; an answer this short may only say where the real one is
 _DATA = re.compile(r"data:image/(\w+)[\w+]*;base64,([\w+/=\n]*)")
 _PICTURE = re.compile(  # in Markdown, or in HTML
-    r"""!\[[^\[\]]*\]\(\s?<?([^()<>"]{0,300})(?:[>"][^()]{0,300})?\)"""
+    r"""!\[[^\[\]]*\]\(\s?<?((?:[^()<>"]|\([^()]{0,20}\)){0,300})(?:[>"][^()]{0,300})?\)"""
     r"""|<img\b[^<>]{0,300}?src=["']?([^"'<>]{0,300})(?:["'][^<>]{0,300})?>"""
 )
 _SHOWN = ("png", "jpeg", "jpg", "gif", "webp")
@@ -52,9 +53,8 @@ def find_writing(cells: list[Cell], scheme: Scheme, script: bool) -> dict[str, W
     headings = {text for text in handed_out if text.startswith("## ")}
     found: dict[str, list[str]] = {number: [] for number in ["", *scheme["questions"]]}
     numbers = "|".join(map(re.escape, scheme["questions"])) or "$^"
-    lead = (
-        rf"[#*_ ]*(?i:(?:your |my )?answer(?: to| for)?|question|exercise|q)? ?({numbers})(?!\.?\d)"
-    )
+    words = "(?:your |my )?answer(?: to| for)?|question|exercise|q"
+    lead = rf"[#*_ ]*(?i:{words})? ?({numbers})(?!\.\d|[^\W_])"
     pictures: dict[str, bytes] = {}
     number = ""
     for cell in cells:
@@ -68,14 +68,12 @@ def find_writing(cells: list[Cell], scheme: Scheme, script: bool) -> dict[str, W
             if text and text not in handed_out and (number or is_prose):
                 found[number].append(text)
     strays = found.pop("")[:MAX_STRAYS]
-    if not all(found.values()):  # an earlier edition's words are not the student's
-        strays = [t for t in strays if not get_close_matches(t[:1000], handed_out, 1, 0.75)]
-    note = "Nothing stands below the question, so this is what was written elsewhere."
-    return {
-        number: _writing(texts or strays, pictures, "" if texts else note)
-        for number, texts in found.items()
-        if texts or strays
-    }
+    short = [n for n, texts in found.items() if sum(map(len, texts)) < POINTER]
+    # An earlier edition's words are not the student's.
+    strays = [t for t in strays if short and not get_close_matches(t[:1000], handed_out, 1, 0.75)]
+    note = "Little or nothing stands below the question, so prose from elsewhere is shown too."
+    written = {n: _writing(texts, pictures, "") for n, texts in found.items() if texts}
+    return written | {n: _writing(found[n] + strays, pictures, note) for n in short if strays}
 
 
 def _pieces(
@@ -97,8 +95,12 @@ def _pieces(
             count = statement.source.count("\n") + 1 if statement.node else 1
             lines[statement.line - 1 : statement.line - 1 + count] = [""] * count
         source = re.sub(r"""(?m)^#(?: |$)|^r?['"]{3}|['"]{3}$""", "", "\n".join(lines))
+    held = [*cell.pictures.values(), *(found[0] for found in _DATA.finditer(source))]
     source = _DATA.sub(lambda found: _store(found, pictures), source)
     source = _PICTURE.sub(lambda found: _picture(found[1] or found[2], cell, pictures), source)
+    # However a picture was referred to, it must not go unseen.
+    unseen = (link for address in held if (link := _keep(address, pictures)) not in source)
+    source = "\n\n".join([source, *unseen])
     is_prose = cell.kind != "code"
     yield from ((text, is_prose) for text in _paragraphs(source.replace(ANSWER_BLANK, "")))
 

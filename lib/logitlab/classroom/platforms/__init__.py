@@ -35,6 +35,7 @@ class Export:
     column: int  # the one to fill
     maximum: float
     decimal: str
+    advice = ""  # for when some work matches nobody
 
     def rows_of(self, handin: Handin) -> list[Row]:
         """The rows that a hand-in earns marks for: by its id, or a name that fits one person."""

@@ -66,7 +66,12 @@ class Worksheet(Export):
         self._group = self._titled(GROUP)
         self._members = defaultdict(list)
         for row in rows if self._group is not None else []:
-            self._members[" ".join(_letters(row[self._group or 0]))].append(row)
+            self._members[fold(row[self._group or 0])].append(row)
+        self._spellings = defaultdict(list)  # a folder's name may have lost accents or punctuation
+        for group in self._members:
+            self._spellings[tuple(_letters(group))].append(group)
+        if self._group is None and not self._english:
+            self.advice = " If they are groups, retitle the worksheet's column of groups 'Group'."
 
     def _maximum_column(self, name: str) -> int:
         """In any language, it is the last column with the same number in every row."""
@@ -84,11 +89,13 @@ class Worksheet(Export):
 
     def rows_of(self, handin: Handin) -> list[Row]:
         """A group's folder carries the group's number, which is no participant's."""
-        rows, name = super().rows_of(handin), _letters(handin.student.rpartition("_")[0])
+        rows, folder = super().rows_of(handin), handin.student.rpartition("_")[0]
         if not handin.id or (self._english and self._group is None):
             return rows
-        if members := self._members.get(" ".join(name)):
-            return members
+        name = _letters(folder)
+        groups = [fold(folder)] if fold(folder) in self._members else self._spellings[tuple(name)]
+        if groups:
+            return self._members[groups[0]] if len(groups) == 1 else []
         # So take the number for a participant's only if the name agrees.
         cells = ((row, row[index]) for row in rows for index in (self._ids, self.identity[0]))
         theirs = ((row, set(_letters(cell)) - {handin.id}) for row, cell in cells)

@@ -21,12 +21,8 @@ LEDGER = ".digests.json"
 
 class Folder:
     def __init__(self, path: Path, scheme: Scheme, handins: list[Handin]) -> None:
-        self._path, self._scheme, self._key, self._handins = (
-            path,
-            scheme,
-            scheme["visible"],
-            handins,
-        )
+        self._path, self._handins = path, handins
+        self._scheme, self._key = scheme, scheme["visible"]
         self._history = History(path, list(scheme["questions"]))
         self._names = self._history.names(handins)
         sheets = [path / name for name in (SHEET_FILE, returns.WORKBOOK) if (path / name).exists()]
@@ -93,7 +89,7 @@ class Folder:
             if upload:
                 yield "feedback.zip", zipped(upload.items())
             if key["questions"]:
-                yield "marking.html", pages.marking(sheet, self._history.id)
+                yield "marking.html", pages.marking(sheet, self._history)
             writings = (w for student in students for w in student.result.written.values())
             for name in {name for writing in writings for name in writing.pictures}:
                 yield name, (pictures / name).read_bytes()

@@ -37,8 +37,10 @@ def match(export: Export, handins: list[Handin]) -> list[tuple[str, Row, list[st
     claims = defaultdict(list)
     for handin in handins:
         for row in export.rows_of(handin):
-            claims[id(row)].append(handin.student)
-    return [(number, row, claims[id(row)]) for number, row in export.students]
+            claims[id(row)].append(handin)
+    for found in claims.values():  # a row that was added to the sheet outranks the student's group
+        found[:] = [handin for handin in found if not (handin.files or handin.id)] or found
+    return [(n, row, [handin.student for handin in claims[id(row)]]) for n, row in export.students]
 
 
 def fill(export: Export, students: list[Student], key: Key) -> list[str]:
@@ -73,6 +75,8 @@ def fill(export: Export, students: list[Student], key: Key) -> list[str]:
         lists["Submitted, but not found in the gradebook"] = strangers
     scaled = f", scaled from {points:g} points to {export.maximum:g}" if scale != 1 else ""
     notes = [f"{heading}: {'; '.join(names)}." for heading, names in lists.items()]
+    if strangers:
+        notes[-1] += export.advice
     return [f"Filled the column {export.table.header[export.column]!r}{scaled}.", *notes]
 
 

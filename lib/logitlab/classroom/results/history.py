@@ -12,7 +12,7 @@ from markupsafe import escape
 
 from logitlab.classroom import digest
 from logitlab.classroom.assessment import Result
-from logitlab.classroom.platforms import Handin, canvas
+from logitlab.classroom.platforms import Handin, canvas, moodle
 from logitlab.classroom.results.sheet import LOOK_AGAIN, OVERRIDE, Sheet
 from logitlab.classroom.results.students import Student
 from logitlab.classroom.tables import figure, parse_number, read_table, row_with
@@ -34,7 +34,7 @@ class Seen(TypedDict):
 
 def versions(result: Result, numbers: list[str]) -> dict[str, str]:
     texts = {n: result.written[n].text.split() if n in result.written else [] for n in numbers}
-    found = {number: digest(text) for number, text in texts.items()}
+    found = {number: digest([text, result.beside]) for number, text in texts.items()}
     return found | {OVERRIDE: digest([result.code, result.score, found])}
 
 
@@ -49,7 +49,9 @@ class History:
             ) from None
         self.id: str = stored.get("id") or secrets.token_hex(8)  # names the marking page's storage
         self.seen: dict[str, Seen] = stored.get("students", {})
-        self.merged: dict[str, Any] = stored.get("merged", {})  # what each returned file gave
+        self.merged: dict[str, int] = stored.get("merged", {})  # the time of each merged entry
+        self.workbook: dict[str, Any] = stored.get("workbook", {})  # as it was last merged
+        self._renamed: dict[str, str] = stored.get("renamed", {})
 
     @property
     def columns_in_use(self) -> list[str]:
@@ -57,10 +59,11 @@ class History:
 
     def names(self, handins: list[Handin]) -> dict[str, str]:
         """Each name that a student may have in the sheet, and the one that they have now."""
-        now = {alias: h.student for h in handins for alias in canvas.attachments(h)}
-        names = {
-            old: now[a] for old, seen in self.seen.items() for a in seen["aliases"] if a in now
-        }
+        now = {alias: handin.student for handin in handins for alias in _aliases(handin)}
+        pairs = ((old, alias) for old, seen in self.seen.items() for alias in seen["aliases"])
+        self._renamed |= {old: now[a] for old, a in pairs if a in now and old != now[a]}
+        present = {handin.student for handin in handins}
+        names = {old: new for old, new in self._renamed.items() if new in present}
         # A file was once a student of its own, if its name was not understood.
         names |= {Path(f.parts[0]).stem: h.student for h in handins if h.id for f in h.files}
         names |= {handin.student: handin.student for handin in handins}
@@ -93,9 +96,7 @@ class History:
             name, seen = student.name, self.seen[student.name]
             for column, version in versions(student.result, self._numbers).items():
                 if not same_entry(sheet[name, column], seen["cells"].get(column, "")):
-                    flags = flags_of(sheet, name)
-                    kept = (flag for flag in flags if not flag.startswith(f"{column} "))
-                    sheet[name, LOOK_AGAIN] = "; ".join(kept)
+                    unflag(sheet, name, column)
                 if sheet[name, column] and version != seen["versions"].get(column):
                     flag(sheet, name, f"{column} {CHANGED}")
 
@@ -115,11 +116,19 @@ class History:
                 cells={c: sheet[s.name, c] for c in sheet.decided if sheet[s.name, c]},
                 score=s.result.score,
                 total=None if s.unmarked else s.total,
-                aliases=canvas.attachments(s.handin),
+                aliases=_aliases(s.handin),
             )
             for s in students
         }
-        return json.dumps(dict(format=2, id=self.id, students=seen, merged=self.merged)).encode()
+        returned = dict(merged=self.merged, workbook=self.workbook, renamed=self._renamed)
+        return json.dumps(dict(format=2, id=self.id, students=seen, **returned)).encode()
+
+
+def _aliases(handin: Handin) -> list[str]:
+    """What stays the same when anonymous work gets its name."""
+    return canvas.attachments(handin) + [f"participant {handin.id}"] * (
+        handin.platform == moodle.NAME
+    )
 
 
 def same_entry(a: str, b: str) -> bool:
@@ -133,6 +142,11 @@ def flags_of(sheet: Sheet, student: str) -> list[str]:
 
 def flag(sheet: Sheet, student: str, text: str) -> None:
     sheet[student, LOOK_AGAIN] = "; ".join(dict.fromkeys([*flags_of(sheet, student), text]))
+
+
+def unflag(sheet: Sheet, student: str, column: str) -> None:
+    kept = (flag for flag in flags_of(sheet, student) if not flag.startswith(f"{column} "))
+    sheet[student, LOOK_AGAIN] = "; ".join(kept)
 
 
 def _move(name: str, what: str, old: float | None, new: float | None) -> str:

@@ -11,7 +11,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup, escape
 
 from logitlab.classroom.results import feedback
-from logitlab.classroom.results.history import flags_of, versions
+from logitlab.classroom.results.history import History, flags_of, versions
 from logitlab.classroom.results.likeness import groups
 from logitlab.classroom.results.sheet import Sheet
 from logitlab.classroom.results.students import Student
@@ -46,14 +46,15 @@ class Pages:
         summary, sections = (f(student, self._key) for f in (feedback.summary, feedback.sections))
         return self._page("feedback.html", student=student, summary=summary, sections=sections)
 
-    def marking(self, sheet: Sheet, folder_id: str) -> bytes:
+    def marking(self, sheet: Sheet, history: History) -> bytes:
         from logitlab.classroom.results.typesetting import typeset  # late, as it is slow to load
 
         return self._page(
             "marking.html",
             scheme=self._scheme,
             sheet=sheet,
-            folder_id=folder_id,
+            folder_id=history.id,
+            merged=history.merged,
             typeset=typeset,
             flags=lambda student: flags_of(sheet, student.name),
             version=lambda student, number: versions(student.result, [number])[number],

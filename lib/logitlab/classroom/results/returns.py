@@ -4,14 +4,14 @@ Each is merged into written.csv. None is changed, and none overwrites what it di
 """
 
 import json
-import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from logitlab.classroom import digest
-from logitlab.classroom.results.history import CHANGED, History, flags_of, same_entry
-from logitlab.classroom.results.sheet import LOOK_AGAIN, SHEET_FILE, Sheet
+from logitlab.classroom.results.history import CHANGED, History, same_entry, unflag
+from logitlab.classroom.results.sheet import SHEET_FILE, Sheet
 from logitlab.classroom.tables import MAX_BYTES
 from logitlab.course import CourseError
 
@@ -23,8 +23,10 @@ class Entry(NamedTuple):
     column: str
     value: str
     known: list[str]  # what its author had seen in that cell, and so may replace
+    file: str
     version: str = ""  # of the answer that its author read
-    time: int = 0  # which tells it from an earlier entry of the same mark
+    marker: str = ""  # a name for the browser that it was typed in
+    time: int = 0
 
 
 def merge(
@@ -37,66 +39,72 @@ def merge(
     """Gives the students whose marks need another look, and why."""
     if not (folder / SHEET_FILE).exists():
         history.merged.clear()
-    found = [*folder.glob("marks*.json"), *folder.glob(WORKBOOK)]
+        history.workbook.clear()
+    entries = _from_pages(sorted(folder.glob("marks*.json")), history)
+    if (path := folder / WORKBOOK).exists():
+        entries += _from_workbook(open_sheet(path), path, sheet, history)
     doubts = []
-    for path in sorted(found, key=os.path.getmtime):
-        if path.name == WORKBOOK:
-            entries = list(_from_workbook(open_sheet(path), history))
-        else:
-            entries = _from_page(path, history)
-        for name, column, value, known, version, _ in entries:
-            student = sheet.student_called(name) or name
-            if column not in sheet.decided or (version and student not in versions):
-                raise CourseError(f"{path.name} has a mark for {name!r}, who has no {column} here.")
-            sheet.add(student)
-            now = sheet[student, column]
-            if not any(same_entry(now, entry) for entry in [value, "", *known]):
-                doubts.append(
-                    (student, f"{column} is {value[:20].replace(';', ',')!r} in {path.name}")
-                )
-                continue
-            sheet[student, column] = value
-            if column in versions.get(student, {}) and version == versions[student][column]:
-                kept = [f for f in flags_of(sheet, student) if not f.startswith(f"{column} ")]
-                sheet[student, LOOK_AGAIN] = "; ".join(kept)
-                if student in history.seen:  # this very answer is the one that was marked
-                    history.seen[student]["versions"][column] = version
-            elif column in versions.get(student, {}) and version and value:
-                doubts.append((student, f"{column} {CHANGED}"))
+    for name, column, value, known, file, version, *_ in entries:
+        student = sheet.student_called(name) or name
+        if column not in sheet.decided or (version and student not in versions):
+            raise CourseError(
+                f"{file} has a mark for {name!r}, who is not among the submissions. "
+                "Grade the whole class, or move that file out of the folder."
+            )
+        sheet.add(student)
+        if not any(same_entry(sheet[student, column], entry) for entry in [value, *known]):
+            doubts.append((student, f"{column} is {value[:20].replace(';', ',')!r} in {file}"))
+            continue
+        sheet[student, column] = value
+        if version and version == versions[student].get(column):
+            unflag(sheet, student, column)
+            if student in history.seen:  # this very answer is the one that was marked
+                history.seen[student]["versions"][column] = version
+        elif version and value and column in versions[student]:
+            doubts.append((student, f"{column} {CHANGED}"))
     return doubts
 
 
-def _from_page(path: Path, history: History) -> list[Entry]:
-    """An export is merged once, so that it cannot undo a later correction."""
-    try:
-        if path.stat().st_size > MAX_BYTES:
-            raise ValueError
-        content = json.loads(path.read_bytes())
-        entries = [Entry(**entry) for entry in content["entries"]]
+def _from_pages(paths: list[Path], history: History) -> list[Entry]:
+    """Each marker's last word on each cell, unless that or a later one has been merged already."""
+    entries = (entry for path in paths for entry in _read(path, history.id))
+    new = {}
+    for entry in sorted(entries, key=lambda entry: entry.time):
+        place = f"{entry.marker} {entry.column} {entry.student}"
+        if entry.time > history.merged.get(place, 0):
+            history.merged[place], new[place] = entry.time, entry
+    return sorted(new.values(), key=lambda entry: entry.time)
+
+
+def _read(path: Path, folder_id: str) -> list[Entry]:
+    with suppress(ValueError, KeyError, TypeError):
+        content = json.loads(path.read_bytes()) if path.stat().st_size < MAX_BYTES else {}
+        entries = [Entry(**entry, file=path.name) for entry in content["entries"]]
         texts = [text for e in entries for text in (e.student, e.column, e.value, *e.known)]
-        if content["folder"] != history.id or not all(isinstance(text, str) for text in texts):
-            raise ValueError
-    except (ValueError, KeyError, TypeError):
-        raise CourseError(
-            f"{path.name} was not exported from this folder's marking.html, or is damaged. "
-            "Move it out of the folder."
-        ) from None
-    new = [entry for entry in entries if digest(entry) not in history.merged]
-    history.merged |= dict.fromkeys(map(digest, new), True)
-    return new
+        sound = set(map(type, texts)) <= {str} and {type(e.time) for e in entries} <= {int}
+        if sound and content["folder"] == folder_id:
+            return entries
+    raise CourseError(
+        f"{path.name} was not exported from this folder's marking.html, or is damaged. "
+        "Move it out of the folder."
+    )
 
 
-def _from_workbook(workbook: Sheet, history: History) -> Iterator[Entry]:
-    """Only the cells that have changed in it since it was last merged."""
-    before = history.merged.get(WORKBOOK, {})
-    now = {
-        s: {c: workbook[s, c] for c in workbook.decided if workbook[s, c]} for s in workbook.rows
-    }
+def _from_workbook(workbook: Sheet, path: Path, sheet: Sheet, history: History) -> list[Entry]:
+    """A cell that has changed in it is taken. Any other that differs from the sheet is a doubt."""
+    stamp, before = digest(path.read_bytes().hex()), history.workbook.get("cells")
+    if stamp == history.workbook.get("stamp"):
+        return []
+    now = {s: {c: workbook[s, c] for c in workbook.found_columns} for s in workbook.found_rows}
+    history.workbook = dict(stamp=stamp, cells=now)
+    entries = []
     for student, cells in now.items():
-        old = before.get(student, {})
         graded = history.seen[student]["cells"] if student in history.seen else {}
-        for column in workbook.decided:
-            if cells.get(column) != old.get(column):
-                known = [old.get(column, ""), graded.get(column, "")]
-                yield Entry(student, column, cells.get(column, ""), known)
-    history.merged[WORKBOOK] = now
+        for column, value in cells.items():
+            old = (before or {}).get(student, {}).get(column, "")
+            if value != old:
+                known = ["", old, graded.get(column, "")]
+                entries.append(Entry(student, column, value, known, path.name))
+            elif (value or not before) and student in sheet.rows:
+                entries.append(Entry(student, column, value, [], path.name))
+    return entries

@@ -59,6 +59,8 @@ class Sheet:
         for number, row in self.table.body():
             if row != self.table.header:
                 self._take(row, f"Row {number} of {self._file}")
+        self.found_rows = list(self.rows)  # as opposed to those that are now added
+        self.found_columns = [name for name in self.decided if name in self._columns]
         for name in [name for name in titles if name not in self._columns]:
             self._columns[name] = len(self.table.header)
             for row in [*(row for _, row in self.table.body()), self.table.header]:

@@ -54,11 +54,12 @@ def roster(handins: list[Handin], results: dict[str, Result], sheet: Sheet) -> l
                     "Name someone who handed in their own, as the first column spells them."
                 )
             theirs = sheet.marks(author)
+            if own.override is None and theirs.override is not None:
+                own.override = theirs.override * (1 - (own.penalty or 0) / 100)
             own = replace(
                 own,
                 written=theirs.written | own.written,
                 comments=theirs.comments | own.comments,
-                override=theirs.override if own.override is None else own.override,
                 penalty=theirs.penalty if own.penalty is None else own.penalty,
                 shares=author,
             )

@@ -3,6 +3,7 @@
 // `known` lists what its cell has held before, which is all that it may replace in the sheet.
 
 const folder = document.querySelector("header").dataset.folder;
+const merged = JSON.parse(document.querySelector("header").dataset.merged);
 const share = document.querySelector("select");
 const inputs = [...document.querySelectorAll("input")];
 const entries = new Map();
@@ -15,7 +16,6 @@ const warning = (input) => rowOf(input).querySelector(".again");
 const shown = () => inputs.filter((input) => isMark(input) && !rowOf(input).hidden);
 const isDone = (mark) => mark.value.trim() && mark.validity.valid && warning(mark).hidden;
 const number = (text) => Number(text.replace(",", "."));
-const same = (a, b) => a === b || (a !== "" && b !== "" && number(a) === number(b));
 
 function storage(method, ...details) {
   try {
@@ -25,6 +25,9 @@ function storage(method, ...details) {
     return null;
   }
 }
+
+const marker = storage("getItem", "logitlab marker") ?? Math.random().toString(36).slice(2);
+storage("setItem", "logitlab marker", marker);
 
 function store(input, entry) {
   entries.set(input, entry);
@@ -38,19 +41,18 @@ function record(input) {
   if (before?.exported) known.add(before.value);
   const value = input.value.trim();
   const { column } = input.dataset;
-  store(input, { student, column, value, known: [...known], version, time: Date.now() });
+  const time = Math.max(Date.now(), (before?.time ?? 0) + 1);
+  store(input, { student, column, value, known: [...known], version, marker, time });
   if (isMark(input)) warning(input).hidden = true;
 }
 
 function restore(input) {
   const entry = JSON.parse(storage("getItem", keyOf(input)));
   if (!entry) return;
-  const sheet = input.defaultValue;
-  // Once an exported entry has reached the sheet, or been overruled there, the sheet speaks for it.
-  const waiting = entry.known.some((old) => same(old, sheet)) && !same(entry.value, sheet);
-  if (entry.exported && !waiting) {
+  // Once an entry has been merged, the sheet speaks for it.
+  if (merged[`${entry.marker} ${entry.column} ${entry.student}`] >= entry.time) {
     entries.delete(input);
-    storage("removeItem", keyOf(input));
+    input.value = input.defaultValue;
     return;
   }
   entries.set(input, entry);
@@ -71,8 +73,9 @@ function refresh() {
   }
   const due = shown().filter((mark) => !mark.closest(".blank"));
   const unsent = [...entries.values()].some((entry) => !entry.exported);
+  const state = unsent ? ", not yet exported" : entries.size ? ", exported but not merged" : "";
   const count = `${due.filter(isDone).length} of ${due.length} marked`;
-  document.querySelector("output").value = unsent ? `${count}, not yet exported` : count;
+  document.querySelector("output").value = count + state;
 }
 
 function offerComments() {
