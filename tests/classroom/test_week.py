@@ -301,7 +301,7 @@ def test_a_draft_with_other_words_is_pointed_out(tmp_path, capsys):
     }
     week.files["bob/a.ipynb"] = work(2)
     week.grade()
-    assert "draft.ipynb (with a different written" in (week.out / "marking.html").read_text("utf-8")
+    assert "final.ipynb (with a different written" in (week.out / "marking.html").read_text("utf-8")
 
 
 def test_a_workbook_that_disagrees_with_the_sheet_is_never_ignored(tmp_path, capsys):
