@@ -30,7 +30,7 @@ def marks(part, function, seeds):
     """On the visible inputs, and then after the hidden ones from each seed."""
     name = part.item.name
     run = partial(run_inline, live={name: function})
-    visible = attempts([Reading(part.task(0, mistakes=False), None)], run)
+    visible = attempts([Reading(part.task(0, advice=False), None)], run)
     hidden = (vetted(visible, {name: draw(part, 1000 * seed)}, run, {}) for seed in seeds)
     return visible[0].score, {attempt.score for (attempt,) in hidden}
 
@@ -85,7 +85,7 @@ def in_order(task, values):
 def test_reciting_the_visible_answers_earns_nothing_anywhere(path, reciter):
     ticks = 0
     for part, exercise in ProblemSet(path).exercises:
-        task = part.task(0, mistakes=False)
+        task = part.task(0, advice=False)
         values = [o["value"] for group in trial(exercise.solution, task).outcomes for o in group]
         visible, hidden = marks(part, reciter(task, values), [1, 2])
         assert hidden == {0}, part.number

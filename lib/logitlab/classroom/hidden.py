@@ -27,7 +27,7 @@ def draw(part: Part, seed: int) -> list[Task]:
     for number in range(2 * DRAWS):
         if len(tasks) < DRAWS:
             with suppress(CourseError):  # a draw can be too hard even for the solution
-                tasks.append(_eased(part.task(seed + number, mistakes=False), seed))
+                tasks.append(_eased(part.task(seed + number, advice=False), seed))
     if len(tasks) < DRAWS:
         raise CourseError(f"The solution to {part.number} fails on most new inputs.")
     return tasks

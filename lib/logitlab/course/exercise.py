@@ -57,6 +57,9 @@ class Exercise:
     alternatives: list[Answer] = field(default_factory=list, init=False)
     bug: Answer | None = field(default=None, init=False)
     test: Answer | None = field(default=None, init=False)
+    steps: list[str] = field(default_factory=list, init=False)
+    worked: dict[str, Any] = field(default_factory=dict, init=False)
+    named: dict[str, str] = field(default_factory=dict, init=False)
 
     def inputs(self, cases: Cases) -> None:
         """Ordinary inputs: given a random generator, yield a dict of arguments for each call."""
@@ -100,6 +103,14 @@ class Exercise:
         Students can read this function. It may use np, datasets and what it imports itself.
         """
         self.test = function
+
+    def hints(self, question: str, plan: str, worked: str, /, **case: object) -> None:
+        """Help by steps. `case` gives the arguments of the small case that the last one works."""
+        self.steps, self.worked = [question, plan, worked], case
+
+    def milestones(self, /, **variables: str) -> None:
+        """Variables of the solution, in order, each with words for it: m="the row weights"."""
+        self.named = variables
 
     @property
     def name(self) -> str:

@@ -119,13 +119,13 @@ def read_key(path: Path) -> Key:
 
 
 def _from_format_1(key: Any) -> Key:
-    """It recorded no memory limits, and none of the imports above the exercises."""
+    """It recorded no memory limits or help by steps, and none of the imports above the exercises."""
     given = ["import numpy as np", *key.pop("closing_imports")]
     with suppress(OSError, KeyError):  # the book's own sets have kept their imports
         book = json.loads((BOOK / "exercises" / "keys" / f"{key['name']}.json").read_bytes())
         given = book["tasks"][0]["given"]
     for task in key["tasks"]:
-        task["given"] = given
+        task |= {"given": given, "milestones": [], "hints": [], "sections": {}}
         for group in task["groups"]:
             group["megabytes"] = None
     return key | {"format": FORMAT}

@@ -36,13 +36,15 @@ class Kernel:
                 reads |= statement.reads
         own = scope.keys() & (definition.reads if definition else ())
         variables = {n for n in own if not (callable(scope[n]) or inspect.ismodule(scope[n]))}
-        return [Reading(task, definition, [], frozenset(reads), frozenset(variables))]
+        helpers = list(filter(None, map(self._text_of, sorted(reads))))
+        return [Reading(task, definition, [], frozenset(reads), frozenset(variables), helpers)]
 
     def _text_of(self, name: str) -> Statement | None:
         function = self.scope.get(name)
         if inspect.isfunction(function) and function.__globals__ is self.scope:
             with suppress(OSError, IndexError):
-                return parse(textwrap.dedent(inspect.getsource(function)))[0]
+                lines, first = inspect.getsourcelines(function)
+                return replace(parse(textwrap.dedent("".join(lines)))[0], line=first)
         return None
 
     def explain(self, verdict: Verdict, task: Task) -> Verdict:

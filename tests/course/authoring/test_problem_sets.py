@@ -74,7 +74,7 @@ def test_students_get_no_solution_and_no_near_solution(name):
 
 def test_an_exercise_can_be_set_on_its_own(name):
     for part, exercise in load(name).exercises:
-        key = {"tasks": [part.task(0, mistakes=False)]}
+        key = {"tasks": [part.task(0, advice=False)]}
         assert part.blank[0].source.startswith(f"## {part.number} ")
         assert [mark(key, cells, run_inline)[0].score for cells in (part.blank, part.solved)] == [
             0,

@@ -3,12 +3,13 @@
 import linecache
 import re
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from logitlab.course import CourseError
+from logitlab.course import BOOK, CourseError
 from logitlab.course.authoring.percent import read_percent
-from logitlab.course.authoring.recording import record, starter, trial
+from logitlab.course.authoring.recording import milestones, record, starter, trial
 from logitlab.course.exercise import Exercise, Written
 from logitlab.course.marking.key import FORMAT, Key, Task
 from logitlab.course.marking.statements import Cell, Statement, parse
@@ -28,10 +29,15 @@ class Part:
     blank: list[Cell]  # from its heading on, as students get it
     solved: list[Cell]
 
-    def task(self, seed: int, mistakes: bool = True) -> Task:
+    def task(self, seed: int, advice: bool = True) -> Task:
         assert isinstance(self.item, Exercise)
         task = record(self.item, self.number, self.given, seed)
-        for function, hint, see in self.item.mistakes if mistakes else []:
+        if not advice:
+            return task
+        named = [self.item.see, *(mistake.see for mistake in self.item.mistakes)]
+        task["sections"] = {see: _sections()[see] for see in named if see in _sections()}
+        task["milestones"] = milestones(self.item, task)
+        for function, hint, see in self.item.mistakes:
             attempt = trial(function, task)
             # A mistake is told from the others by the first group that it fails.
             first = next((i for i, failed in enumerate(attempt.failures) if failed), 0)
@@ -115,6 +121,15 @@ class ProblemSet:
         defs = (s for s in _parsed(cell) if re.match(r"def |@", s.source))
         names = [name for s in defs for name in s.binds if name in self._starters]
         return replace(cell, source=self._starters[names[0]]) if names else cell
+
+
+@cache
+def _sections() -> dict[str, list[str]]:
+    """Each section of the book: its title, and the name of its chapter's file."""
+    paths = [*BOOK.glob("lectures/*.md")] or BOOK.glob("notebooks/*.ipynb")  # a wheel has these
+    heading = re.compile(r'(?m)^(?: *")?## (\w+\.\d+) ([^\n"\\]+)')
+    texts = ((path.stem, path.read_text(encoding="utf-8")) for path in paths)
+    return {see: [title, name] for name, text in texts for see, title in heading.findall(text)}
 
 
 def _declarations(cells: list[Cell], path: Path) -> list[tuple[int, int, Exercise | Written]]:

@@ -12,11 +12,14 @@ from logitlab.course import CourseError
 from logitlab.course.exercise import Answer, Exercise, InputGroup
 from logitlab.course.marking.calling import call
 from logitlab.course.marking.jobs import calls_of
-from logitlab.course.marking.key import Group, Task
+from logitlab.course.marking.key import Group, Milestone, Task
 from logitlab.course.marking.readings import Reading
 from logitlab.course.marking.scoring import Attempt, observe
 from logitlab.course.marking.values import encode
 from logitlab.course.runners.inline import run_inline
+from logitlab.course.tutor.milestones import values_of
+from logitlab.course.tutor.trials import Trials
+from logitlab.course.tutor.watching import Watch
 
 
 def record(exercise: Exercise, number: str, given: list[str], seed: int) -> Task:
@@ -41,6 +44,9 @@ def record(exercise: Exercise, number: str, given: list[str], seed: int) -> Task
         conditions=source_of(exercise.test, "conditions") if exercise.test else None,
         groups=[_draw(exercise, group, rng) for group in [ordinary, *exercise.hard]],
         mistakes=[],
+        milestones=[],
+        hints=exercise.steps,
+        sections={},
     )
     for group, outcomes in zip(
         task["groups"], trial(exercise.solution, task).observed, strict=True
@@ -51,6 +57,25 @@ def record(exercise: Exercise, number: str, given: list[str], seed: int) -> Task
                 raise CourseError(f"The solution to {name} fails on its own inputs: {outcome}")
             group["expected"].append(value)
     return task
+
+
+def milestones(exercise: Exercise, task: Task) -> list[Milestone]:
+    """What the solution's named variables hold, on each ordinary input."""
+    found = [Milestone(about=about, values=[]) for about in exercise.named.values()]
+    trials = trials_of(exercise.solution, task)
+    for case in trials.cases(0) if found else []:
+        watch = Watch(trials.tree)
+        trials.run(trials.define(watch), case)
+        for name, milestone in zip(exercise.named, found, strict=True):
+            milestone["values"].append(values_of(name, watch))
+    for name, milestone in zip(exercise.named, found, strict=True):
+        if not any(milestone["values"]):
+            raise CourseError(f"The solution to {exercise.name} puts no numbers in {name}.")
+    return found
+
+
+def trials_of(function: Answer, task: Task) -> Trials:
+    return Trials([source_of(function, task["name"])], task, function.__globals__)
 
 
 def trial(function: Answer, task: Task) -> Attempt:

@@ -1,4 +1,4 @@
-"""What a runner is asked to do. A job holds code and inputs, and never what is expected."""
+"""What a runner is asked to do. A job that earns marks holds code and inputs, and no answers."""
 
 from collections.abc import Callable
 from typing import TypedDict
@@ -25,8 +25,18 @@ class Calls(TypedDict):
     megabytes: float | None
 
 
+class Study(TypedDict):
+    """A wrong answer, for the tutor to look into once its mark is settled."""
+
+    task: Task  # as students have it
+    sources: list[str]  # the definitions of its helpers, and last its own
+    case: tuple[int, int]  # the group and the input that the student is shown
+    known: bool  # whether its outputs are those of a known mistake
+    stopped: bool
+
+
 class Job(TypedDict):
-    """Run the steps, and then call the function of this name."""
+    """Run the steps, and then call the function of this name, or else study it."""
 
     name: str
     steps: list[Step]
@@ -35,6 +45,7 @@ class Job(TypedDict):
     take: int | None
     forbidden: list[str]
     seconds: float
+    study: Study | None
 
 
 Outcomes = list[list[Outcome]]  # by group, then by input
@@ -73,5 +84,5 @@ def make_job(name: str, program: Program, groups: list[Calls]) -> Job:
         for s, despite in program
     ]
     return Job(
-        name=name, steps=steps, lent={}, groups=groups, take=None, forbidden=[], seconds=SECONDS
+        name=name, steps=steps, lent={}, groups=groups, take=None, forbidden=[], seconds=SECONDS, study=None
     )

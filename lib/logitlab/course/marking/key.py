@@ -37,6 +37,13 @@ class Mistake(TypedDict):
     outcomes: list[list[Outcome]]  # by group, then by input
 
 
+class Milestone(TypedDict):
+    """A named value on the solution's way to its result."""
+
+    about: str
+    values: list[list[Plain]]  # by ordinary input, and then in the order that they were set
+
+
 class Task(TypedDict):
     """One autograded exercise, with all that marking it needs."""
 
@@ -51,6 +58,9 @@ class Task(TypedDict):
     conditions: str | None
     groups: list[Group]
     mistakes: list[Mistake]
+    milestones: list[Milestone]
+    hints: list[str]
+    sections: dict[str, list[str]]  # for each that a hint names, its title and its chapter's file
 
 
 class Question(TypedDict):

@@ -39,6 +39,14 @@ class Reading:
     program: Program = field(default_factory=list)
     reads: frozenset[str] = frozenset()  # every notebook name that it can reach
     variables: frozenset[str] = frozenset()  # the data among those that it reads itself
+    live_helpers: list[Statement] = field(default_factory=list)
+
+    @property
+    def helpers(self) -> list[Statement]:
+        """The student's own functions that it can reach."""
+        own = [s for s, _ in self.program if s.cell != HANDED_OUT] + self.live_helpers
+        last = {name: s for s in own for name in s.binds & self.reads - {self.task["name"]}}
+        return [s for s in last.values() if s.is_function]
 
 
 class Submission:

@@ -94,7 +94,12 @@ def _conditions_job(task: Task, outcomes: Outcomes) -> Job:
         )
         for results, group in zip(outcomes, task["groups"], strict=True)
     ]
-    return make_job("meets", [(s, "any") for s in parse(_MEETS.format(task["conditions"]))], groups)
+    return make_job("meets", [(s, "any") for s in parse(conditions_source(task))], groups)
+
+
+def conditions_source(task: Task) -> str:
+    """Code that defines `meets(answer, *inputs)`."""
+    return _MEETS.format(task["conditions"] or "")
 
 
 def _with_conditions(outcomes: Outcomes, met: Outcomes) -> Outcomes:

@@ -45,6 +45,11 @@ class Statement:
         return isinstance(self.node, ast.Import | ast.ImportFrom)
 
     @property
+    def is_function(self) -> bool:
+        value = self.node.value if isinstance(self.node, ast.Assign) else self.node
+        return isinstance(value, ast.FunctionDef | ast.Lambda)
+
+    @property
     def package(self) -> str:
         """The one that it imports from, if any."""
         found = re.match(r"\w+\s+(\w+)", self.source) if self.is_import else None

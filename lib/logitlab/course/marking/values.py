@@ -91,6 +91,15 @@ def as_array(value: Plain) -> NDArray[np.float64] | None:
     return array.astype(float) if array.dtype.kind in "biuf" else None
 
 
+def numbers_in(value: Plain) -> NDArray[np.float64]:
+    """Every number in the value, in one row."""
+    array = as_array(value)
+    if array is not None:
+        return array.ravel()
+    items = list(value.values()) if isinstance(value, dict) else value
+    return np.concatenate([[], *map(numbers_in, items if isinstance(items, list) else [])])
+
+
 def with_arrays(value: Plain) -> Any:
     """The value with each block of numbers as an array."""
     if not isinstance(value, list):
@@ -103,8 +112,11 @@ def same(a: Plain, b: Plain, rtol: float, atol: float) -> bool:
     """Do two plain values have the same form and, within tolerance, the same contents?"""
     x, y = as_array(a), as_array(b)
     if x is not None and y is not None:
-        with np.errstate(all="ignore"):
-            return x.shape == y.shape and np.allclose(x, y, rtol, atol, equal_nan=True)
+        if x.shape != y.shape:
+            return False
+        with np.errstate(all="ignore"):  # np.allclose, at a fifth of its cost on a few numbers
+            close = (abs(x - y) <= atol + rtol * abs(y)) & np.isfinite(y)
+            return bool((close | (x == y) | ((x != x) & (y != y))).all())
     if isinstance(a, list) and isinstance(b, list):
         return len(a) == len(b) and all(same(*pair, rtol, atol) for pair in zip(a, b, strict=True))
     if isinstance(a, dict) and isinstance(b, dict):

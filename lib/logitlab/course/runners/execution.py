@@ -20,6 +20,7 @@ from logitlab.course.marking.calling import call, quietly, summarise
 from logitlab.course.marking.jobs import Calls, Job, Step
 from logitlab.course.marking.key import Outcome
 from logitlab.course.runners.bans import Bans
+from logitlab.course.tutor.study import study
 
 IMPORT_SECONDS = 30  # a first import of a large library can be slow, and is not the answer's fault
 STALL = 6  # code that waits, and so uses no processor, gets this many times its allowance
@@ -110,6 +111,8 @@ class _Run:
             return eval(self.job["name"], self.scope)(*arguments)
 
         def work() -> list[Outcome]:
+            if brief := self.job["study"]:
+                return [call(partial(study, brief, self.scope), {}, None, None)]
             take, megabytes = self.job["take"], calls["megabytes"]
             return [call(answer, case, take, megabytes, self.explain) for case in calls["inputs"]]
 

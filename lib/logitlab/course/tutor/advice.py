@@ -21,7 +21,7 @@ from logitlab.course.tutor.verdict import (
 
 def advise(attempt: Attempt) -> Verdict:
     reading, task = attempt.reading, attempt.reading.task
-    verdict = Verdict(task["number"], task["name"], attempt.score, task["points"])
+    verdict = Verdict(task["number"], task["name"], attempt.score, task["points"], sections=task["sections"])
     if attempt.copied:
         hint = "It does well on the inputs that `check` uses, but not on new ones like them."
         return replace(verdict, label=ONLY_VISIBLE, hint=hint)
@@ -41,11 +41,17 @@ def advise(attempt: Attempt) -> Verdict:
     return verdict
 
 
+def shown_case(attempt: Attempt) -> tuple[int, int]:
+    """The first group that it fails, and the shortest input there that it fails on."""
+    first = next(index for index, failed in enumerate(attempt.failures) if failed)
+    inputs = attempt.reading.task["groups"][first]["inputs"]
+    return first, min(attempt.failures[first], key=lambda index: len(str(inputs[index])))
+
+
 def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     task, outcomes, observed = attempt.reading.task, attempt.outcomes, attempt.observed
-    first = next(index for index, failed in enumerate(attempt.failures) if failed)
+    first, case = shown_case(attempt)
     group = task["groups"][first]
-    case = min(attempt.failures[first], key=lambda index: len(str(group["inputs"][index])))
     outcome = attempt.forbidden or outcomes[first][case]
     if not first and outcome.get("error", "").startswith("NotImplementedError"):
         hint = f"Not attempted, or not finished: it stops at {outcome.get('line') or 'a raise'}."
@@ -89,7 +95,8 @@ def _evidence(task: Task, group: Group, case: int, outcome: Outcome, observed: O
         return f"It was last seen{where}." if where else ""
     if "error" in outcome:
         lead = "Python cannot read your code" if _unparsed(outcome) else f"{given} it failed"
-        text = f"{lead}{where}.\n{outcome['error']}"
+        error = outcome["error"].partition(" Use a.any() or a.all()")[0]  # seldom the cure
+        text = f"{lead}{where}.\n{error}"
     elif same(observed["value"], group["expected"][case], group["rtol"], group["atol"]):
         text = f"{given} the value that you returned is right."
     elif observed["value"] == MISSHAPEN:

@@ -62,11 +62,7 @@ def wrong_values(group: Group, got: list[Plain], case: int) -> Diagnosis | None:
             "wrong shape", f"{part} has the wrong shape. {_shape_advice(a, b)}".strip()
         )
     if (~np.isfinite(a) & np.isfinite(b)).any():
-        return Diagnosis(
-            "NaN or infinity",
-            f"{part} holds NaN or infinity. Look for an exp that overflows, a log of 0, or a "
-            "division by something that rounds to 0.",
-        )
+        return Diagnosis("NaN or infinity", f"{part} holds NaN or infinity.")
     return _wrong_factor(group, got, expected, part)
 
 

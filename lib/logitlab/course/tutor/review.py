@@ -12,6 +12,7 @@ from logitlab.course.marking.readings import MAX_READINGS, Reading, Submission
 from logitlab.course.marking.scoring import Attempt, attempts, best
 from logitlab.course.marking.statements import Cell
 from logitlab.course.tutor.advice import advise
+from logitlab.course.tutor.pointing import pointed
 from logitlab.course.tutor.verdict import (
     BLANK_HINT,
     CALLS_FAILING,
@@ -25,12 +26,13 @@ _ELSEWHERE = "NameError|ModuleNotFoundError|ImportError|FileNotFoundError|Permis
 
 
 def mark(
-    key: Key, cells: list[Cell], run: Runner, names: Collection[str] | None = None
+    key: Key, cells: list[Cell], run: Runner, names: Collection[str] | None = None, search: bool = True
 ) -> list[Verdict]:
     """Mark the named exercises, or all of them, from a saved notebook's cells."""
     submission = Submission(cells, key["tasks"])
     found = examine(key, submission.readings, lambda readings: attempts(readings, run), names)
-    return [with_doubt(v, submission) for v in verdicts(key, found, names)]
+    marked = [with_doubt(v, submission) for v in verdicts(key, found, names)]
+    return pointed(marked, found, run) if search else marked
 
 
 def examine(

@@ -2,7 +2,8 @@
 
 import textwrap
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from logitlab.course.marking.key import Question
 
@@ -14,17 +15,34 @@ ONLY_VISIBLE = "fails only on hidden inputs"
 CALLS_FAILING = "calls a failing answer"
 
 
+class Place(NamedTuple):
+    """Part of a line of the student's code."""
+
+    helper: str  # the function that it is in, if that is not the answer
+    line: int  # within its cell
+    text: str
+    start: int
+    stop: int
+
+    def __str__(self) -> str:
+        return f"{self.text}\n{' ' * self.start}{'^' * (self.stop - self.start)}"
+
+
 @dataclass(frozen=True)
 class Verdict:
     number: str
     name: str
     score: float
     points: float
-    label: str = ""  # the kind of mistake; empty for a pass
+    label: str = ""  # the kind of failure; empty for a pass
     evidence: str = ""  # a failing input and what came of it
+    note: str = ""  # what an error means, or how far the answer got
+    places: tuple[Place, ...] = ()
+    slip: str = ""  # the kind of slip that was found there
     hint: str = ""
     see: str = ""  # the section to reread
     doubt: str = ""  # why the mark may be too low, so that a person should look
+    sections: dict[str, list[str]] = field(default_factory=dict, repr=False)
 
     @property
     def passed(self) -> bool:
@@ -35,11 +53,37 @@ class Verdict:
         sign = "✓" if self.passed else "○" if self.label == NOT_ATTEMPTED else "✗"
         return f"{sign} {self.number} {self.name}   {self.score:g}/{self.points:g}"
 
+    @property
+    def look(self) -> str:
+        """The sentences that lead up to the places."""
+        lines = (f"line {p.line}" + f" of `{p.helper}`" * bool(p.helper) for p in self.places)
+        look = f"Look at {' and '.join(dict.fromkeys(lines))}:" if self.places else ""
+        return f"{self.note} {look}".strip()
+
+    @property
+    def reading(self) -> str:
+        return f"See {section(self.see, self.sections)}." if self.see else ""
+
+    def details(self) -> str:
+        above = [*self.evidence.split("\n"), self.look]
+        below = [f"{self.hint} {self.reading}".strip(), self.doubt]
+        code = [textwrap.indent(str(place), "    ") for place in self.places]
+        lines = [*map(fill, above), *code, *map(fill, below)]
+        return textwrap.indent("\n".join(filter(None, lines)), "  ")
+
     def __str__(self) -> str:
-        advice = f"{self.hint} See §{self.see}." if self.see else self.hint
-        lines = filter(None, [*self.evidence.split("\n"), advice.strip(), self.doubt])
-        wrapped = (textwrap.indent(textwrap.fill(line, 96), "  ") for line in lines)
-        return "\n".join([self.headline, *wrapped])
+        return f"{self.headline}\n{self.details()}".strip()
+
+
+def fill(text: str) -> str:
+    return textwrap.fill(text, 96)
+
+
+def section(see: str, sections: dict[str, list[str]]) -> str:
+    """Its title, since a bare number could as well be an exercise's."""
+    chapter = see.partition(".")[0]
+    where = f"chapter {chapter}" if chapter.isdigit() else f"appendix {chapter}"
+    return f'"{sections[see][0]}" ({where})' if see in sections else f"§{see}"
 
 
 def total(verdicts: Collection[Verdict]) -> str:

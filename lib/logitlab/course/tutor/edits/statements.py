@@ -1,0 +1,120 @@
+"""Edits that move, drop or recast a whole line."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+from logitlab.course.tutor.edits.trees import Edit, altered, fill
+
+ALL = slice(None)
+LOOPS = ast.For, ast.While
+Block = list[Any]
+
+
+def rearrangements(tree: ast.AST) -> Iterator[Edit]:
+    for owner in ast.walk(tree):
+        for block in [] if owner is tree else _blocks(owner):
+            for index, line in enumerate(block):
+                if not (_is_docstring(line) or isinstance(line, ast.FunctionDef | ast.ImportFrom)):
+                    yield from _moves(block, index)
+                    for kind, lines in _recast(line, block[index + 1 :]):
+                        new = block[:index] + lines or [fill("pass", line)]
+                        yield Edit(kind, [line], [(block, ALL, new)])
+
+
+def _blocks(node: ast.AST) -> list[Block]:
+    parts = (getattr(node, field, None) for field in ("body", "orelse"))
+    return [part for part in parts if isinstance(part, list) and part]
+
+
+def _is_docstring(line: ast.stmt) -> bool:
+    return isinstance(line, ast.Expr) and isinstance(line.value, ast.Constant)
+
+
+def _kind(line: ast.stmt, across: ast.stmt) -> str:
+    if isinstance(line, ast.Return) or isinstance(getattr(line, "value", None), ast.Yield):
+        return "depth"
+    return "loop" if isinstance(across, LOOPS) else "branch"
+
+
+def _moves(block: Block, index: int) -> Iterator[Edit]:
+    """Within its block or into a neighbour's; and out of it, for the lines that it holds."""
+    line, rest = block[index], block[:index] + block[index + 1 :]
+    for place in range(index + 1, len(block)):
+        passed = block[index + 1 : place + 1]
+        if isinstance(passed[-1], ast.Return) and isinstance(line, ast.Assign):
+            break
+        if _names(line) & _names(passed[-1]) or not isinstance(line, ast.Assign):
+            yield Edit("order", [line], [(block, ALL, [*rest[:place], line, *rest[place:]])])
+    for place in range(index - 1):
+        if _names(line) & _names(block[place]):
+            yield Edit("order", [line], [(block, ALL, [*rest[:place], line, *rest[place:]])])
+    for place, other in enumerate(block):
+        if isinstance(other, LOOPS) and place != index:
+            ends = [[*other.body, line]] + [[line, *other.body]] * (index < place)
+            for body in ends:
+                yield Edit(_kind(line, other), [line], [(block, ALL, rest), (other.body, ALL, body)])
+            if index < place:  # it may be needed in both places, or with the lines after it
+                run = block[index:place]
+                yield Edit("stale", [line], [(other.body, ALL, [line, *other.body])])
+                if len(run) > 1:
+                    yield Edit("stale", [line], [(other.body, ALL, run + other.body)])
+    if isinstance(line, (*LOOPS, ast.If)):
+        for body in _blocks(line):
+            for place, inner in enumerate(body):
+                left = body[:place] + body[place + 1 :] or [fill("pass", line)]
+                options = [(left, [inner, line]), (left, [line, inner])]
+                if 0 < place < len(body) - 1:
+                    options.append((body[:place], [line, *body[place:]]))
+                for stays, lines in options:
+                    new = block[:index] + lines + block[index + 1 :]
+                    yield Edit(_kind(inner, line), [inner], [(body, ALL, stays), (block, ALL, new)])
+
+
+def _recast(line: Any, after: Block) -> Iterator[tuple[str, Block]]:
+    """What might stand in place of this line and those after it."""
+
+    def instead(template: str, **parts: ast.AST) -> Block:
+        return [fill(template, line, **parts), *after]
+
+    yield "line", after
+    match line:
+        case ast.AugAssign(target, op, value):
+            formula = altered(fill("A + B", line, A=_loaded(target), B=value), op=op)
+            yield "alias", instead("T = A", T=target, A=formula)
+            yield "accumulate", instead("T = A", T=target, A=value)
+            opposites = [(ast.Add, ast.Sub, "sign"), (ast.Mult, ast.Div, "quotient")]
+            for *pair, kind in opposites:
+                if type(op) in pair:
+                    other = pair[1 - pair.index(type(op))]
+                    yield kind, [altered(line, op=other()), *after]
+        case ast.Assign([ast.Name() | ast.Subscript() as target], value):
+            yield "accumulate", instead("T = A + B", T=target, A=_loaded(target), B=value)
+            yield "accumulate", instead("T = A - B", T=target, A=_loaded(target), B=value)
+            if not after:
+                yield "return", [line, fill("return A", line, A=_loaded(target))]
+            elif isinstance(after[0], ast.Assign):
+                parts = dict(S=target, T=after[0].targets[0], A=value, B=after[0].value)
+                yield "together", [fill("S, T = A, B", line, **parts), *after[1:]]
+        case ast.Return(ast.expr() as value):
+            yield "yield", [ast.copy_location(ast.Expr(fill("(yield A)", line, A=value)), line)]
+        case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
+            yield "return", instead("return A", A=value)
+        case ast.Expr(value) if not isinstance(value, ast.Yield):
+            yield "return", instead("return A", A=value)
+            for name in sorted(_names(value) - {"np"}):
+                target = altered(fill("name", line), id=name, ctx=ast.Store())
+                yield "discarded", instead("T = A", T=target, A=value)
+        case ast.If(test, body, []):
+            yield "branch", body + after
+            yield "repeat", [altered(fill("while A: pass", line, A=test), body=body), *after]
+        case ast.For(body=body):
+            yield "repeat", [altered(fill("while True: pass", line), body=body), *after]
+
+
+def _loaded(target: Any) -> Any:
+    return altered(target, ctx=ast.Load())
+
+
+def _names(node: ast.AST) -> set[str]:
+    return {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}

@@ -1,0 +1,56 @@
+"""How far did they get? Compare the values in a student's run with the solution's named ones."""
+
+from collections import defaultdict
+from typing import Any
+
+import numpy as np
+
+from logitlab.course.marking.key import Milestone
+from logitlab.course.marking.values import Plain, plain, same
+from logitlab.course.tutor.watching import Watch, variable
+
+TURNS = 3  # how many of a variable's values are recorded, if it is set in a loop
+TOLERANCE = 1e-6, 1e-10
+
+
+def values_of(name: str, watch: Watch) -> list[Plain]:
+    """The first few values that a variable was given."""
+    return [plain(e.value) for e in watch.events if variable(e.node) == name][:TURNS]
+
+
+def progress(milestones: list[Milestone], case: int, watch: Watch) -> str:
+    """What is right so far, and the first thing after it that is not there. Empty if unsure."""
+    history: dict[Any, list[Any]] = defaultdict(list)
+    for node, value in watch.events:
+        history[node].append(value)
+    right, missing = [], ""
+    for milestone in milestones:
+        wanted = milestone["values"][case]
+        holders = [_holders(value, history) for value in wanted]
+        if wanted and all(holders):
+            names = [variable(n) for n in holders[-1] if variable(n) and all(n in h for h in holders)]
+            right += names[:1]
+            missing = ""  # they have got past it by some other road
+        elif wanted and not missing:
+            opposite = all(_holders(np.negative(value), history) for value in wanted)
+            if holders[0]:
+                missing = f"{milestone['about'].capitalize()}: right at first, but not on a later turn."
+            elif not opposite:
+                missing = f"One way there goes through {milestone['about']}, which nothing here holds."
+    names = [f"`{name}`" for name in dict.fromkeys(right)]
+    good = f"Your {' and '.join(names)} {'are' if names[1:] else 'is'} right." if names else ""
+    return f"{good} {missing}".strip()
+
+
+def _holders(wanted: Plain, history: dict[Any, list[Any]]) -> list[Any]:
+    """The nodes that held this value: whole, or an entry or a row on each turn of a loop."""
+    shape = np.shape(wanted)
+
+    def holds(values: list[Any]) -> bool:
+        whole = (v for v in values[:50] if np.size(v) == np.size(wanted))
+        if any(same(np.reshape(v, shape), wanted, *TOLERANCE) for v in whole):
+            return True
+        rows = values[: shape[0]] if shape else []
+        return bool(rows) and np.shape(rows[0]) == shape[1:] and same(rows, wanted, *TOLERANCE)
+
+    return [node for node, values in history.items() if holds(values)]

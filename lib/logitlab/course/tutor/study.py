@@ -1,0 +1,96 @@
+"""Look into a wrong answer. This runs where the answer runs, and reports in plain data."""
+
+import ast
+from typing import Any, TypedDict
+
+import numpy as np
+
+from logitlab.course.marking.jobs import Study
+from logitlab.course.marking.values import numbers_in
+from logitlab.course.tutor import errors
+from logitlab.course.tutor.edits.trees import Edit
+from logitlab.course.tutor.milestones import progress
+from logitlab.course.tutor.search import Search
+from logitlab.course.tutor.trials import Runaway, Trials
+from logitlab.course.tutor.watching import Watch
+
+MAX_SIZE = 20_000  # numbers in an input; with more, a trial takes too long to repeat
+
+Span = list[int]  # which of the sources, the line in it, and the first and last byte of that line
+Mend = tuple[str, list[Span]]  # a kind of slip, and where it is
+
+
+class Finding(TypedDict, total=False):
+    cause: tuple[str, str, Span]  # of an exception or a NaN: its kind, what to say, and where
+    mends: list[Mend]  # any one of which makes the answer pass, once `first` is made too
+    first: Mend
+    leaves: int  # the known mistake that is all that is left, after any one of the mends
+    progress: str
+
+
+def study(brief: Study, scope: dict[str, Any]) -> Finding:
+    return _Study(brief, scope).finding()
+
+
+class _Study:
+    def __init__(self, brief: Study, scope: dict[str, Any]) -> None:
+        self.brief, self.scope = brief, scope
+        self.trials = trials = Trials(brief["sources"], brief["task"], scope)
+        self.home = {n: i for i, top in enumerate(trials.tree.body) for n in ast.walk(top)}
+
+    def finding(self) -> Finding:
+        trials, brief, found = self.trials, self.brief, Finding()
+        group, index = brief["case"]
+        cases = [case for g in sorted({0, group}) for case in trials.cases(g)]
+        shown = next(case for case in cases if case[:2] == (group, index))
+        if cause := self._cause(shown):
+            found["cause"] = cause
+        function = trials.define()
+        small = [case for case in cases if case.size <= MAX_SIZE]
+        failing = [c for c in small if not trials.passes(trials.run(function, c), c)]
+        if not failing:
+            return found
+        search = Search(trials, cases, min(failing, key=lambda case: case.size))
+        # A known mistake needs only its line, and no far-fetched story explains a hard input.
+        thorough = not (brief["known"] or group)
+        mends = search.singles(3 if thorough else 1)
+        if thorough and not mends:
+            first, mends = search.pairs()
+            if first:
+                found["first"] = self._mend(first)
+            elif leads := search.towards_known():
+                found["leaves"] = known = leads[0].mistake or 0
+                mends = [lead.edit for lead in leads if lead.mistake == known]
+        found["mends"] = list(map(self._mend, mends))
+        if thorough and "first" not in found:
+            watch, case = Watch(trials.tree), failing[-1]
+            if "value" in trials.run(trials.define(watch), case):
+                found["progress"] = progress(brief["task"]["milestones"], case.index, watch)
+        return found
+
+    def _cause(self, case: Any) -> tuple[str, str, Span] | None:
+        trials = self.trials
+        watch = Watch(trials.tree)
+        outcome = trials.run(trials.define(watch), case)
+        if isinstance(trials.error, Runaway):
+            loops = [node for node in watch.open if isinstance(node, ast.While)]
+            text = "This loop goes on and on. What would have to change for it to end?"
+            return ("an endless loop", text, self._span(loops[-1])) if loops and self.brief["stopped"] else None
+        if trials.error and watch.open:
+            kind, text, node = errors.explain(trials.error, watch, trials.task, self.scope)
+            return kind, text, self._span(node)
+        got, wanted = numbers_in(outcome.get("value")), numbers_in(trials.expected(case))
+        for word, test in ("nan", np.isnan), ("inf", np.isinf):
+            if test(got).sum() > test(wanted).sum() and word in watch.first:
+                text, node = errors.not_finite(watch, word)
+                return "NaN or infinity", text, self._span(node)
+        return None
+
+    def _mend(self, edit: Edit) -> Mend:
+        return edit.kind, list(map(self._span, edit.marked))
+
+    def _span(self, node: Any) -> Span:
+        """A node that an edit has made stands where the one that it replaced did."""
+        home = self.home.get(node, len(self.trials.tree.body) - 1)
+        end = node.end_col_offset if node.end_lineno == node.lineno else 10_000
+        return [home, node.lineno, node.col_offset, end]
