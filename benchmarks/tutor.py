@@ -16,10 +16,10 @@ from statistics import median
 
 from logitlab.classroom.sandbox.launcher import Launcher
 from logitlab.course import BOOK
-from logitlab.course.marking.jobs import Job, Outcomes
-from logitlab.course.runners.inline import run_inline
 from logitlab.course.files import key_paths, read_key
+from logitlab.course.marking.jobs import Job, Outcomes
 from logitlab.course.marking.statements import Cell
+from logitlab.course.runners.inline import run_inline
 from logitlab.course.runners.process import ProcessRunner
 from logitlab.course.tutor.review import mark
 from logitlab.course.tutor.verdict import KNOWN_MISTAKE, Verdict

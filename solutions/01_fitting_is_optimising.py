@@ -6,8 +6,10 @@
 #
 # Run the next cell first. Then, for each exercise, replace the line that raises
 # `NotImplementedError` with your answer, run that cell, and run the `check` below it. The check
-# tries your function on several inputs. If it recognises a mistake, it gives you a hint and a
-# section to reread, and you may try as often as you like. The written questions are not checked.
+# tries your function on several inputs. If it fails, the check looks for the mistake and the line
+# that it is on, and you may try as often as you like. When you are stuck, run
+# `check.hint("waiting_loss")` in a new cell, with the name of the function that you are writing.
+# The written questions are not checked.
 
 # %%
 import numpy as np
@@ -39,6 +41,14 @@ def waiting_loss(theta, waits):
 
 # %% tags=["grading"]
 exercise = Exercise(waiting_loss, points=3, minutes=8, level="warm-up", see="1.4")
+exercise.hints(
+    "What is the logarithm of one wait's density, simplified as far as it will go?",
+    "Independent waits multiply their densities, so their logs add. Each wait contributes log θ − "
+    "θt. Add those up, and change the sign.",
+    "Take θ = 2 and waits of 0.5 and 1.5. Their log-densities are 0.693 − 1 = −0.307 and 0.693 − "
+    "3 = −2.307. The loss is minus their sum, 2.614.",
+    case=dict(theta=2.0, waits=[0.5, 1.5]),
+)
 
 
 @exercise.inputs
@@ -47,7 +57,14 @@ def _(rng):
         yield dict(theta=round(rng.uniform(1.5, 4), 1), waits=rng.uniform(0.5, 2, n).round(1))
 
 
-@exercise.extremes("thousands of waits, or a very long one", points=1)
+@exercise.extremes(
+    "thousands of waits, or a very long one",
+    points=1,
+    hint=(
+        "Does any density, or product of densities, appear in your code? Take the log on paper, "
+        "so that none has to be stored."
+    ),
+)
 def _(rng):
     yield dict(theta=round(rng.uniform(1.5, 4), 1), waits=Code("np.linspace(0.1, 3, 3000)"))
     yield dict(theta=2.0, waits=np.array([0.5, rng.integers(500, 900)]))
@@ -118,6 +135,14 @@ def shrunken_slope(x, y, lam):
 
 # %% tags=["grading"]
 exercise = Exercise(shrunken_slope, points=2, minutes=10, level="warm-up", see="1.5")
+exercise.hints(
+    "What is the derivative of each term of L with respect to w, and which of them carry the 1/n?",
+    "L′(w) is the mean of xᵢ(wxᵢ − yᵢ), plus λw. Set that to zero, gather the two terms in w on "
+    "one side, and divide.",
+    "Take x = (1, 3), y = (2, 4) and λ = 2. The mean of x² is 5 and the mean of xy is 7, so L′(w) "
+    "= 5w − 7 + 2w. That is zero at w = 1. Without the penalty it would have been 1.4.",
+    case=dict(x=[1.0, 3.0], y=[2.0, 4.0], lam=2.0),
+)
 
 
 @exercise.inputs
@@ -201,6 +226,17 @@ def measured_hessian(loss, theta, h):
 exercise = Exercise(
     measured_hessian, points=4, minutes=15, level="core", see="1.9", rtol=1e-4, atol=1e-4
 )
+exercise.hints(
+    "A central difference along eₖ uses the loss at two points. If you work it out once at θ + "
+    "heⱼ and once at θ − heⱼ, which points have you visited?",
+    "They are the four corners θ ± heⱼ ± heₖ. Count a corner as positive where its two signs "
+    "agree and negative where they differ, and divide by 2h twice. When j = k the two nudges fall "
+    "on the same entry, and must add.",
+    "Take L = θ₁²θ₂ at (1, 2), with h = 0.5. For the entry off the diagonal, the corners give "
+    "5.625 − 3.375 − 0.625 + 0.375 = 2, and (2h)² is 1. For the first diagonal entry they give 8 "
+    "− 2 − 2 + 0 = 4. For the second they give 3 − 2 − 2 + 1 = 0.",
+    case=dict(loss=Code("lambda t: t[0] ** 2 * t[1]"), theta=[1.0, 2.0], h=0.5),
+)
 
 
 @exercise.inputs
@@ -213,7 +249,11 @@ def _(rng):
         yield dict(loss=loss, theta=rng.uniform(0.3, 1, d).round(1), h=h)
 
 
-@exercise.extremes("a theta of integers", points=1)
+@exercise.extremes(
+    "a theta of integers",
+    points=1,
+    hint="What happens to a small nudge that is stored in an array of integers?",
+)
 def _(rng):
     yield dict(loss=Code("lambda t: t[0]**2 * t[1]**2"), theta=rng.integers(1, 5, 2), h=0.001)
 
@@ -335,6 +375,17 @@ def classify_point(g, H):
 
 # %% tags=["grading"]
 exercise = Exercise(classify_point, points=3, minutes=12, level="core", see="1.8")
+exercise.hints(
+    "In what order must the questions be asked? Which verdict needs no Hessian, and which is safe "
+    "even if one eigenvalue is zero?",
+    "Look at the sizes of g's entries first. Then sort the eigenvalues into clearly positive, "
+    "clearly negative and too small to trust. One of each sign settles it. Otherwise you need "
+    "them all to be of one clear sign.",
+    "Take g = 0, and H with 1 on its diagonal and 2 off it. The diagonal looks like a bowl's, but "
+    "the eigenvalues are 3 and −1, so this is a saddle. With eigenvalues 3, −1 and 0 it still "
+    "would be. With just 3 and 0 you could not tell.",
+    case=dict(g=[0.0, 0.0], H=[[1.0, 2.0], [2.0, 1.0]]),
+)
 
 
 @exercise.inputs
@@ -475,6 +526,16 @@ def cubic_argmin(a, b, low, high):
 
 # %% tags=["grading"]
 exercise = Exercise(cubic_argmin, points=4, minutes=15, level="core", see="1.8")
+exercise.hints(
+    "Where can the lowest point of a smooth curve on an interval be, other than where its slope "
+    "is zero?",
+    "List the two ends. Add each real root of L′ = 3θ² + 2aθ + b, if there are any and if it lies "
+    "in the interval. Then compare L across the list, and keep the θ.",
+    "Take L = θ³ − 3θ on the interval from −3 to 2. Its slope is zero at −1 and 1. At the "
+    "suspects −3, −1, 1 and 2, the loss is −18, 2, −2 and 2. The valley at 1 loses to the left "
+    "end, so the answer is −3.",
+    case=dict(a=0.0, b=-3.0, low=-3.0, high=2.0),
+)
 
 
 @exercise.inputs
@@ -558,6 +619,20 @@ def likelihood_shares(masses, candidates, sigma):
 
 # %% tags=["grading"]
 exercise = Exercise(likelihood_shares, points=5, minutes=18, level="challenge", see="1.4")
+exercise.hints(
+    "If every likelihood were divided by the same number, would the shares change? What is that "
+    "division, for their logs?",
+    "For each candidate, add up −(mass − θ)²/(2σ²) over the birds. Subtract the largest of those "
+    "totals from them all. Only then exponentiate, and divide by the sum.",
+    "Take masses 0 and 2, σ = 1, and candidates 1 and 2. The logs are −1 and −2, apart from a "
+    "shared constant. Shifted, they are 0 and −1, which give 1 and 0.368, and so shares of 0.731 "
+    "and 0.269. Logs of −5001 and −5002 must give the very same.",
+    case=dict(masses=[0.0, 2.0], candidates=[1.0, 2.0], sigma=1.0),
+)
+exercise.milestones(
+    losses="each candidate's total of squared misses over 2σ²",
+    relative="the likelihoods as fractions of the largest",
+)
 
 
 @exercise.inputs
@@ -569,7 +644,13 @@ def _(rng):
         )
 
 
-@exercise.extremes("the whole colony", points=3)
+@exercise.extremes(
+    "the whole colony",
+    points=3,
+    hint=(
+        "What can you subtract from all the log-likelihoods, so that the largest exponential is 1?"
+    ),
+)
 def _(rng):
     colony = Code("datasets.load('penguins')['body_mass_g']")
     near = np.array([4150.0, 4200, 4250]) + rng.integers(-20, 20)

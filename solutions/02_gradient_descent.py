@@ -28,13 +28,24 @@ check = Checker("02_gradient_descent")
 # %%
 def largest_safe_step(X):
     """The limit on η, a number, for X of shape (n, d) with independent columns."""
-    return 2 / np.linalg.eigvalsh(X.T @ X).max()
+    curvatures = np.linalg.eigvalsh(X.T @ X)
+    return 2 / curvatures.max()
 
 
 # %% tags=["grading"]
 from logitlab.course.exercise import Code, Exercise, Written
 
 exercise = Exercise(largest_safe_step, points=2, minutes=10, level="warm-up", see="2.2")
+exercise.hints(
+    "On a parabola with curvature λ, what does one step multiply the error by? When is that "
+    "factor smaller than 1 in size?",
+    "The error along each eigenvector of the Hessian is multiplied by 1 − ηλ. Find the Hessian of "
+    "the summed loss, and the η at which the first of those factors reaches −1.",
+    "Take X with rows (1, 0), (0, 2) and (0, 1). Then XᵀX is diagonal, with entries 1 and 5, and "
+    "the factors are 1 − η and 1 − 5η. The second reaches −1 when η = 0.4.",
+    case=dict(X=[[1.0, 0.0], [0.0, 2.0], [0.0, 1.0]]),
+)
+exercise.milestones(curvatures="the eigenvalues of the Hessian")
 
 
 @exercise.inputs
@@ -109,6 +120,15 @@ exercise = Exercise(
     level="warm-up",
     see="2.1",
     forbid=["logitlab.optimize.gradient_descent.gradient_descent"],
+)
+exercise.hints(
+    "Does `append` store the numbers that are in an array at that moment, or the array itself?",
+    "It stores the array itself, and `-=` then writes into that same array. Each step has to make "
+    "a new array, and leave the old ones as they were.",
+    "Start at 8, with the gradient θ and η = 0.5. The path should be 8, 4, 2, 1. The faulty list "
+    "holds one array four times, so after the first step it reads 4, 4, and after the second 2, "
+    "2, 2.",
+    case=dict(gradient=Code("lambda t: t"), theta=[8.0], eta=0.5, steps=3),
 )
 
 
@@ -218,12 +238,22 @@ def exact_descent(A, b, theta, steps):
         g = A @ theta - b
         if not g.any():
             break
-        theta = theta - (g @ g) / (g @ A @ g) * g
+        eta = (g @ g) / (g @ A @ g)
+        theta = theta - eta * g
     return theta
 
 
 # %% tags=["grading"]
-exercise = Exercise(exact_descent, points=4, minutes=20, level="core", see="2.3")
+exercise = Exercise(exact_descent, points=4, minutes=20, level="core", see="1.5")
+exercise.hints(
+    "Put θ − ηg into L and multiply out. What are the coefficients of η and of η²?",
+    "You should get L(θ) − η gᵀg + ½η² gᵀAg. Find where its slope in η is zero. Both g and η are "
+    "new at every step, and if g is all zeros there is nowhere to go.",
+    "Take A = diag(1, 3), b = 0 and θ = (3, 1). Then g = (3, 3), gᵀg = 18 and gᵀAg = 36, so the "
+    "best η is 0.5. The step lands on (1.5, −0.5).",
+    case=dict(A=[[1.0, 0.0], [0.0, 3.0]], b=[0.0, 0.0], theta=[3.0, 1.0], steps=1),
+)
+exercise.milestones(g="the gradient", eta="the best step size")
 
 
 @exercise.inputs
@@ -238,7 +268,11 @@ def _(rng):
     yield dict(A=A, b=b, theta=np.array([1.0, 0.0]), steps=2)
 
 
-@exercise.extremes("a point exactly at the minimum", points=1)
+@exercise.extremes(
+    "a point exactly at the minimum",
+    points=1,
+    hint="What does each step do when the gradient is exactly zero, at the start or later?",
+)
 def _(rng):
     A, theta = np.diag([1.0, 4.0]), 1.0 * rng.integers(1, 9, 2)
     yield dict(A=A, b=A @ theta, theta=theta, steps=2)
@@ -260,7 +294,7 @@ def _(A, b, theta, steps):
 
 @exercise.mistake(
     "Your first step is perfect, and then you keep its η. The best η depends on the direction.",
-    see="2.3",
+    see="2.2",
 )
 def _(A, b, theta, steps):
     first = A @ theta - b
@@ -273,7 +307,7 @@ def _(A, b, theta, steps):
 
 
 @exercise.mistake(
-    "Your steps are half as long as they should be. Differentiate the η² term again.", see="2.3"
+    "Your steps are half as long as they should be. Differentiate the η² term again.", see="1.5"
 )
 def _(A, b, theta, steps):
     return stepping(A, b, theta, steps, lambda g: (g @ g) / (2 * g @ A @ g))
@@ -340,12 +374,23 @@ def huber_descent(X, y, delta, eta, steps):
     """The weights, shape (d,), after `steps` steps, for X (n, d) and y (n,)."""
     w = np.zeros(X.shape[1])
     for _ in range(steps):
-        w = w - eta * X.T @ np.clip(X @ w - y, -delta, delta) / len(y)
+        misses = X @ w - y
+        slopes = np.clip(misses, -delta, delta)
+        w = w - eta * X.T @ slopes / len(y)
     return w
 
 
 # %% tags=["grading"]
 exercise = Exercise(huber_descent, points=4, minutes=20, level="core", see="2.1")
+exercise.hints(
+    "What is the slope of h on its middle piece, and on each of the two straight pieces?",
+    "The slope h′(r) is r for a small miss, and never goes past δ or −δ. The gradient is Xᵀ times "
+    "those slopes, divided by n, where the misses are Xw − y.",
+    "Take one column of ones, y = (0.5, 10), δ = 2 and η = 0.1. At w = 0 the misses are −0.5 and "
+    "−10, so their slopes are −0.5 and −2. The mean is −1.25, and one step goes to w = 0.125.",
+    case=dict(X=[[1.0], [1.0]], y=[0.5, 10.0], delta=2.0, eta=0.1, steps=1),
+)
+exercise.milestones(misses="the misses", slopes="the slopes h′ of the misses")
 
 
 @exercise.inputs
@@ -444,6 +489,15 @@ def find_chord(c, sigma):
 
 # %% tags=["grading"]
 exercise = Exercise(find_chord, points=4, minutes=15, level="challenge", see="2.5")
+exercise.hints(
+    "Where does L bend downwards? A chord can lie below the curve only if it takes in some of "
+    "that part.",
+    "Measure from c in units of σ, so that one picture serves for every input. Keep both ends on "
+    "one side of the valley: one on the steep wall, and one out where the curve has flattened.",
+    "At 0, 1, 2, 3 and 4 times σ from c, L is 0, 0.393, 0.865, 0.989 and 1.000. A chord from the "
+    "first of these to the third has the height 0.432 in its middle, and the curve there is "
+    "0.393, so it fails. Slide it outwards, and try again.",
+)
 
 
 @exercise.inputs

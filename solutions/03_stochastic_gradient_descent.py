@@ -50,11 +50,22 @@ def slopes(rng):
 # %%
 def even_batches(order, size):
     """A list of arrays that together hold all of order, an array of shape (n,) with n ≥ 1."""
-    return np.array_split(order, (len(order) + size - 1) // size)
+    count = (len(order) + size - 1) // size
+    return np.array_split(order, count)
 
 
 # %% tags=["grading"]
 exercise = Exercise(even_batches, points=2, minutes=10, level="warm-up", see="3.2")
+exercise.hints(
+    "How many batches must there be? Settle that before you think about their lengths.",
+    "Divide the number of rows by `size` and round up. Then share the rows among that many "
+    "batches: each gets the quotient, and the first few get one more. NumPy has a function that "
+    "splits an array in just this way.",
+    "Take the rows 10 to 16, with `size` 3. Seven rows need 3 batches, and 7 is 3 × 2 with 1 "
+    "over. So the batches are (10, 11, 12), (13, 14) and (15, 16). Six rows would need only 2.",
+    case=dict(order=[10, 11, 12, 13, 14, 15, 16], size=3),
+)
+exercise.milestones(count="the number of batches")
 
 
 @exercise.inputs
@@ -135,12 +146,24 @@ def train_in_batches(X, y, orders, size, eta):
     for order in orders:
         for first in range(0, len(y), size):
             rows = order[first : first + size]
-            w = w - eta * X[rows].T @ (X[rows] @ w - y[rows]) / len(rows)
+            g = X[rows].T @ (X[rows] @ w - y[rows]) / len(rows)
+            w = w - eta * g
     return w
 
 
 # %% tags=["grading"]
 exercise = Exercise(train_in_batches, points=3, minutes=12, level="warm-up", see="3.2")
+exercise.hints(
+    "Follow one row through the shuffle. Which target does it meet? And how many rows has the "
+    "last batch?",
+    "Cut each batch's row numbers from the order, and use those same numbers on the original X "
+    "and the original y. Divide the gradient by the number of rows that the batch really has.",
+    "Take x = y = (1, 2, 3), the order (2, 0, 1), `size` 2 and η = 0.1. The first batch has x = 3 "
+    "and 1, so its mean gradient at 0 is −(9 + 1)/2, and w becomes 0.5. The second has just x = "
+    "2, with the gradient 2(1 − 2) = −2. So w ends at 0.7.",
+    case=dict(X=[[1.0], [2.0], [3.0]], y=[1.0, 2.0, 3.0], orders=[[2, 0, 1]], size=2, eta=0.1),
+)
+exercise.milestones(rows="each batch's row numbers", g="each batch's mean gradient")
 
 
 @exercise.inputs
@@ -264,12 +287,22 @@ def nesterov(gradient, theta, eta, gamma):
     v = np.zeros(len(theta))
     while True:
         yield theta
-        v = gamma * v + gradient(theta - eta * gamma * v)
+        ahead = theta - eta * gamma * v
+        v = gamma * v + gradient(ahead)
         theta = theta - eta * v
 
 
 # %% tags=["grading"]
 exercise = Exercise(nesterov, points=3, minutes=12, level="core", see="3.5", take=6)
+exercise.hints(
+    "If the new gradient were zero, where would this step take θ?",
+    "It would go to θ − ηγv, so measure g there. Then do as ordinary momentum does: v ← γv + g, "
+    "and θ ← θ − ηv. Yield θ at the top of an endless loop.",
+    "Take the gradient θ, a start of 1, and η = γ = 0.5. At first v = 0, so g = 1, v = 1 and θ = "
+    "0.5. Next you look ahead to 0.5 − 0.25, where g = 0.25. That makes v = 0.75 and θ = 0.125.",
+    case=dict(gradient=Code("lambda t: t"), theta=[1.0], eta=0.5, gamma=0.5),
+)
+exercise.milestones(ahead="the point to look ahead to", v="the velocity")
 
 
 @exercise.inputs
@@ -375,6 +408,15 @@ def rmsprop(gradient, theta, eta, rho, eps):
 
 # %% tags=["grading"]
 exercise = Exercise(rmsprop, points=3, minutes=12, level="core", see="3.7", take=6)
+exercise.hints(
+    "A fading mean keeps a share ρ of its old value. What share must the newest g² get?",
+    "Entry by entry, r ← ρr + (1 − ρ)g². Then step by ηg/(√r + ε), with the r that you have just "
+    "made. Set r to zeros once, before the loop.",
+    "Take the gradient θ, a start of 2, η = 0.1, ρ = 0.75 and ε = 0.25. Then g = 2 and r = 0.25 × "
+    "4 = 1. The step is 0.1 × 2/1.25 = 0.16, which leads to 1.84.",
+    case=dict(gradient=Code("lambda t: t"), theta=[2.0], eta=0.1, rho=0.75, eps=0.25),
+)
+exercise.milestones(g="the gradient", r="the fading mean of g²")
 
 
 @exercise.inputs
@@ -467,7 +509,16 @@ def tail_averages(path):
 
 
 # %% tags=["grading"]
-exercise = Exercise(tail_averages, points=3, minutes=15, level="core", see="3.3")
+exercise = Exercise(tail_averages, points=3, minutes=15, level="core", see="B.5")
+exercise.hints(
+    "Write out the window for k = 0, 1, 2 and 3. How many iterates has each?",
+    "Window k runs from k // 2 to k, so its slice must stop at k + 1. Average down the rows, and "
+    "keep the columns apart. For the quick way, take a difference of running totals, and check "
+    "that the window's first iterate is still in it.",
+    "Take the iterates 1, 3, 5 and 10. The windows are (1), (1, 3), (3, 5) and (3, 5, 10), so the "
+    "averages are 1, 2, 4 and 6.",
+    case=dict(path=[[1.0], [3.0], [5.0], [10.0]]),
+)
 
 
 @exercise.inputs
@@ -480,23 +531,23 @@ def windows(path, first, last=lambda k: k + 1):
     return np.array([path[first(k) : last(k)].mean(axis=0) for k in range(len(path))])
 
 
-@exercise.mistake("You average from the very start, so the journey is never forgotten.", see="3.3")
+@exercise.mistake("You average from the very start, so the journey is never forgotten.", see="B.5")
 def _(path):
     return windows(path, lambda k: 0)
 
 
-@exercise.mistake("Your window stops short of iterate k. A slice leaves out its end.", see="3.3")
+@exercise.mistake("Your window stops short of iterate k. A slice leaves out its end.", see="B.5")
 def _(path):
     return windows(path, lambda k: k // 2, lambda k: max(k, 1))
 
 
-@exercise.mistake("For odd k your window starts one iterate late.", see="3.3")
+@exercise.mistake("For odd k your window starts one iterate late.", see="B.5")
 def _(path):
     return windows(path, lambda k: (k + 1) // 2)
 
 
 @exercise.mistake(
-    "The difference of two running totals leaves out the first iterate of the window.", see="3.3"
+    "The difference of two running totals leaves out the first iterate of the window.", see="B.5"
 )
 def _(path):
     totals, k = np.cumsum(path, axis=0), np.arange(len(path))
@@ -505,7 +556,7 @@ def _(path):
 
 @exercise.mistake(
     "Your first window is empty, and the rest stop short. A slice leaves out its end.",
-    see="3.3",
+    see="B.5",
 )
 def _(path):
     return windows(path, lambda k: k // 2, lambda k: k)
@@ -519,7 +570,7 @@ def _(path):
 
 
 @exercise.mistake(
-    "Only your first two rows are wrong. What does Python make of the index −1?", see="3.3"
+    "Only your first two rows are wrong. What does Python make of the index −1?", see="B.5"
 )
 def _(path):
     totals, k = np.cumsum(path, axis=0), np.arange(len(path))
@@ -527,7 +578,7 @@ def _(path):
 
 
 @exercise.mistake(
-    "Your sums are right. For odd k, count the iterates in the window again.", see="3.3"
+    "Your sums are right. For odd k, count the iterates in the window again.", see="B.5"
 )
 def _(path):
     return [path[k // 2 : k + 1].sum(axis=0) / (k // 2 + 1) for k in range(len(path))]
@@ -575,6 +626,26 @@ def svrg_epoch(X, y, w, cuts, eta):
 
 # %% tags=["grading"]
 exercise = Exercise(svrg_epoch, points=5, minutes=22, level="challenge", see="3.3")
+exercise.hints(
+    "At the snapshot you know what a batch says, and what it should have said. What is its error?",
+    "The error is the batch's mean gradient at the snapshot, less the whole table's mean gradient "
+    "there. Subtract it from the batch's mean gradient at the current w, and step. The snapshot "
+    "must not move while w does.",
+    "Take x = (1, 2), y = 0, a snapshot of 1, η = 0.1 and one row to a batch. The rows' gradients "
+    "are w and 4w, and the exact one at the snapshot is 2.5. So the errors are −1.5 and 1.5. The "
+    "first step follows 1 + 1.5, to 0.75. The second follows 3 − 1.5, to 0.6.",
+    case=dict(
+        X=[[1.0], [2.0]],
+        y=[0.0, 0.0],
+        w=[1.0],
+        cuts=Code("[np.array([0]), np.array([1])]"),
+        eta=0.1,
+    ),
+)
+exercise.milestones(
+    exact="the whole table's mean gradient at the snapshot",
+    error="each batch's error at the snapshot",
+)
 
 
 @exercise.inputs

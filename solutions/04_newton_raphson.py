@@ -43,6 +43,14 @@ exercise = Exercise(
     see="4.1",
     forbid=["logitlab.optimize.newton.newton_root", "logitlab.optimize.newton.newton"],
 )
+exercise.hints(
+    "What is f′, and where does the tangent at θ cross zero?",
+    "The step is θ − f(θ)/f′(θ). Put that over one denominator, and it turns out to be an average "
+    "of two numbers. Keep a list that begins with the start.",
+    "Take a = 9 and a start of 1. There f = −8 and f′ = 2, so the next iterate is 5. There f = 16 "
+    "and f′ = 10, so the next is 3.4. Two steps give three numbers.",
+    case=dict(a=9.0, theta=1.0, steps=2),
+)
 
 
 @exercise.inputs
@@ -117,7 +125,8 @@ def _(a, theta, steps):
 # %%
 def newton_step(gradient, hessian, theta):
     """The next iterate, shape (d,). gradient(theta) has shape (d,) and hessian(theta) (d, d)."""
-    return theta - np.linalg.solve(hessian(theta), gradient(theta))
+    g, H = gradient(theta), hessian(theta)
+    return theta - np.linalg.solve(H, g)
 
 
 # %% tags=["grading"]
@@ -129,6 +138,21 @@ exercise = Exercise(
     see="4.3",
     forbid=["logitlab.optimize.newton.newton", "logitlab.optimize.newton.damped_newton"],
 )
+exercise.hints(
+    'What shape is a vector divided by a matrix, in NumPy? What does "dividing by H" mean on '
+    "paper?",
+    "The step p is the solution of the linear system Hp = −g. Have NumPy solve that system, and "
+    "add p to θ.",
+    "Take θ = 0, g = (3, 0), and H with 2 on its diagonal and 1 off it. The system is 2p₁ + p₂ = "
+    "−3 and p₁ + 2p₂ = 0, so the step leads to (−2, 1). The second parameter moves although its "
+    "own slope was zero.",
+    case=dict(
+        gradient=Code("lambda t: np.array([3.0, 0.0])"),
+        hessian=Code("lambda t: np.array([[2.0, 1], [1, 2]])"),
+        theta=[0.0, 0.0],
+    ),
+)
+exercise.milestones(g="the gradient at θ", H="the Hessian at θ")
 
 
 @exercise.inputs
@@ -222,6 +246,17 @@ def secant(f, theta0, theta1, steps):
 
 # %% tags=["grading"]
 exercise = Exercise(secant, points=4, minutes=15, level="core", see="4.7")
+exercise.hints(
+    "What is the slope of the line through the two latest points, and which two are the latest "
+    "after a step?",
+    "Use that slope where Newton uses f′, and step from the newer guess. Then the newer guess "
+    "becomes the older one. If the two values of f are equal there is no line to follow, so stop.",
+    "Take f = θ² − 2, with guesses of 2 and then 1. The line through (2, 2) and (1, −1) has slope "
+    "3, and crosses zero at 1.333. The line through that point and (1, −1) has slope 2.333, and "
+    "crosses at 1.429.",
+    case=dict(f=Code("lambda t: t**2 - 2"), theta0=2.0, theta1=1.0, steps=2),
+)
+exercise.milestones(rise="the difference between the two values of f")
 
 
 @exercise.inputs
@@ -231,7 +266,14 @@ def _(rng):
         yield dict(f=f, theta0=4.0, theta1=3.0, steps=steps)
 
 
-@exercise.extremes("many more steps than it takes to converge", points=1)
+@exercise.extremes(
+    "many more steps than it takes to converge",
+    points=1,
+    hint=(
+        "Once the guesses have converged, what becomes of the slope between them, and what do you "
+        "return?"
+    ),
+)
 def _(rng):
     f = Code("lambda t: np.exp(t) - a", a=float(rng.integers(3, 7)))
     yield dict(f=f, theta0=1.0, theta1=2.0, steps=60)
@@ -318,6 +360,14 @@ def cycling_start(c):
 
 # %% tags=["grading"]
 exercise = Exercise(cycling_start, points=4, minutes=20, level="core", see="4.5")
+exercise.hints(
+    "The function is odd. If a step takes θ to −θ, what does the next step do?",
+    "Write Newton's step as a single fraction in θ and c. Set it equal to −θ, cancel a θ, and "
+    "solve for θ².",
+    "Take c = 20, so that the step is 2θ³/(3θ² − 20). From 1 it goes to −0.118, which is too near "
+    "to be a mirror image. From 2.2 it goes to −3.89, which is too far. The start that you want "
+    "lies between them.",
+)
 
 
 @exercise.inputs
@@ -389,11 +439,22 @@ def _(c):
 def modified_newton_step(g, H, theta, floor):
     """The next iterate, shape (d,), from the gradient g (d,) and Hessian H (d, d) at theta."""
     curvatures, Q = np.linalg.eigh(H)
-    return theta - Q @ (Q.T @ g / np.maximum(np.abs(curvatures), floor))
+    repaired = np.maximum(np.abs(curvatures), floor)
+    return theta - Q @ (Q.T @ g / repaired)
 
 
 # %% tags=["grading"]
 exercise = Exercise(modified_newton_step, points=5, minutes=25, level="challenge", see="4.5")
+exercise.hints(
+    "If the columns of Q are the eigenvectors, what do the entries of Qᵀg tell you?",
+    "They are the slopes along the eigenvectors. Divide each by its own repaired eigenvalue, use "
+    "Q to turn the result back into ordinary coordinates, and subtract it from θ.",
+    "Take θ = 0, g = (2, 0), and H with 1 on its diagonal and 3 off it. Its eigenvalues are 4 "
+    "along (1, 1) and −2 along (1, −1), and g is the sum of those two vectors. Dividing them by 4 "
+    "and by 2 gives (0.25, 0.25) + (0.5, −0.5). So the step leads to (−0.75, 0.25).",
+    case=dict(g=[2.0, 0.0], H=[[1.0, 3.0], [3.0, 1.0]], theta=[0.0, 0.0], floor=0.1),
+)
+exercise.milestones(curvatures="the eigenvalues", repaired="the repaired eigenvalues")
 
 
 def problem(rng, curvatures):
@@ -409,7 +470,14 @@ def _(rng):
         yield problem(rng, curvatures)
 
 
-@exercise.extremes("an eigenvalue at or near zero", points=1)
+@exercise.extremes(
+    "an eigenvalue at or near zero",
+    points=1,
+    hint=(
+        "Follow an eigenvalue of 0 through your code, and then one of −0.03. Does each end up as "
+        "the floor?"
+    ),
+)
 def _(rng):
     yield problem(rng, [-0.03, 0.03, 2])
     yield problem(rng, [1, 2]) | dict(H=np.diag([0.0, 2.0]))

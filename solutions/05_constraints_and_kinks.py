@@ -35,6 +35,14 @@ def project_onto_box(z, low, high):
 
 # %% tags=["grading"]
 exercise = Exercise(project_onto_box, points=2, minutes=5, level="warm-up", see="5.4")
+exercise.hints(
+    "Does the best value for one coordinate depend on what the others do?",
+    "It does not, so treat each alone. One that is below its lower limit rises to it, one that is "
+    "above its upper limit falls to it, and any other stays where it is.",
+    "Take z = (5, 1, −4), with limits of 0 to 2, 0 to 3, and −1 to 1. The first is too large, the "
+    "second is fine, and the third is too small. The nearest point is (2, 1, −1).",
+    case=dict(z=[5.0, 1.0, -4.0], low=[0.0, 0.0, -1.0], high=[2.0, 3.0, 1.0]),
+)
 
 
 @exercise.inputs
@@ -98,12 +106,22 @@ def _(z, low, high):
 # %%
 def project_onto_halfspace(z, a, b):
     """The nearest point (d,) and its multiplier, as a pair, for z (d,), a (d,) and a number b."""
-    lam = max(0, (a @ z - b) / (a @ a))
+    excess = a @ z - b
+    lam = max(0, excess / (a @ a))
     return z - lam * a, lam
 
 
 # %% tags=["grading"]
 exercise = Exercise(project_onto_halfspace, points=3, minutes=10, level="warm-up", see="5.2")
+exercise.hints(
+    "When the gradient of the Lagrangian is zero, in which direction does θ lie from z?",
+    "That condition gives θ = z − λa. If z is feasible, λ is 0. Otherwise θ is on the plane, so "
+    "put it into aᵀθ = b and solve for λ.",
+    "Take z = (3, 4), a = (1, 2) and b = 1. Then aᵀz = 11, which is 10 too much, and each unit of "
+    "λ takes off aᵀa = 5. So λ = 2, and θ = (1, 0).",
+    case=dict(z=[3.0, 4.0], a=[1.0, 2.0], b=1.0),
+)
+exercise.milestones(excess="the amount by which aᵀz is over b")
 
 
 @exercise.inputs
@@ -188,11 +206,22 @@ def _(z, a, b):
 # %%
 def elastic_net_prox(z, eta, l1, l2):
     """The minimiser u, shape (d,), for z (d,), a step size eta and the strengths l1 and l2."""
-    return np.sign(z) * np.maximum(np.abs(z) - eta * l1, 0) / (1 + eta * l2)
+    excess = np.maximum(np.abs(z) - eta * l1, 0)
+    return np.sign(z) * excess / (1 + eta * l2)
 
 
 # %% tags=["grading"]
 exercise = Exercise(elastic_net_prox, points=3, minutes=10, level="core", see="5.6")
+exercise.hints(
+    "What should a step of size 0 do to z? And should a penalty on size ever change a sign?",
+    "For u > 0, set the slope u − z + ηλ₁ + ηλ₂u to zero. That solution counts only if it really "
+    "is positive, and u < 0 is its mirror image. If neither counts, the minimum is at the kink.",
+    "Take η = 0.5, λ₁ = 2 and λ₂ = 1. For z = 4 the slope is 1.5u − 3, so u = 2. For z = 0.5 the "
+    "slope on the right is 1.5u + 0.5, and on the left 1.5u − 1.5. Neither is zero on its own "
+    "side, so u = 0.",
+    case=dict(z=[4.0, 0.5], eta=0.5, l1=2.0, l2=1.0),
+)
+exercise.milestones(excess="each entry's size beyond the threshold, or 0")
 
 
 @exercise.inputs
@@ -287,7 +316,8 @@ def median_by_descent(x, theta, eta, steps):
     """The best point visited, a number, for data x (n,) and a starting number theta."""
     visited = [theta]
     for k in range(steps):
-        theta = theta - eta / np.sqrt(k + 1) * np.mean(np.sign(theta - x))
+        slope = np.mean(np.sign(theta - x))
+        theta = theta - eta / np.sqrt(k + 1) * slope
         visited.append(theta)
     return min(visited, key=lambda point: np.mean(np.abs(point - x)))
 
@@ -301,6 +331,17 @@ exercise = Exercise(
     see="5.5",
     forbid=["logitlab.optimize.constrained.subgradient_descent"],
 )
+exercise.hints(
+    "What does one data point add to the slope of L when it is below θ, above it, or equal to it?",
+    "The subgradient is the mean of the signs of θ − xᵢ. Work out each step's size from the "
+    "original η. Keep every point that you visit, the first and last too, and compare their "
+    "losses at the end.",
+    "Take x = (0, 1, 5), a start of 2 and η = 6. The subgradient is 1/3, so the first step goes "
+    "to 0. There the signs are 0, −1 and −1, so the second goes up by (6/√2)(2/3), to 2.83. The "
+    "losses are 2, 2 and 2.28, and the tie goes to the start, 2.",
+    case=dict(x=[0.0, 1.0, 5.0], theta=2.0, eta=6.0, steps=2),
+)
+exercise.milestones(slope="the subgradient")
 
 
 @exercise.inputs
@@ -437,6 +478,17 @@ def fairest_die(faces, mean):
 
 # %% tags=["grading"]
 exercise = Exercise(fairest_die, points=5, minutes=20, level="challenge", see="5.2", atol=2e-6)
+exercise.hints(
+    "Differentiate the Lagrangian with respect to one pᵢ. How does log pᵢ depend on the number on "
+    "that face?",
+    "Each pᵢ is proportional to exp(−λxᵢ), and dividing by the total takes care of the first "
+    "constraint. The mean falls as λ rises, so halve the interval for λ some fifty times. Moving "
+    "all the faces by the same amount changes no pᵢ.",
+    "Take faces 0, 1 and 2, and a mean of 4/7. At λ = 0 the mean is 1, which is too high, so λ "
+    "must rise. At λ = log 2 the weights are 1, ½ and ¼. They give probabilities of 0.571, 0.286 "
+    "and 0.143, whose mean is just right.",
+    case=dict(faces=[0.0, 1.0, 2.0], mean=4 / 7),
+)
 
 
 @exercise.inputs
@@ -446,7 +498,14 @@ def _(rng):
         yield dict(faces=faces, mean=round(faces.mean() + shift * rng.uniform(0.6, 1.2), 1))
 
 
-@exercise.extremes("faces near 2000", points=1)
+@exercise.extremes(
+    "faces near 2000",
+    points=1,
+    hint=(
+        "How large do your exponents get? Would the probabilities change if you moved every face "
+        "by the same amount?"
+    ),
+)
 def _(rng):
     for shift in 4.4, 0.6:
         first = rng.integers(1990, 2030)
@@ -546,6 +605,16 @@ def project_onto_simplex(z):
 exercise = Exercise(
     project_onto_simplex, points=5, minutes=20, level="challenge", see="5.3", atol=2e-6
 )
+exercise.hints(
+    "For a fixed price λ, each coordinate has a parabola of its own. Where is its lowest point "
+    "with pᵢ ≥ 0?",
+    "It is at zᵢ − λ, or at 0 if that is negative. The sum of those falls as λ rises. It is 0 "
+    "when λ is the largest entry, and at least 1 when λ is 1 less than that, so search between "
+    "the two.",
+    "Take z = (1, 0.6, −0.5). A price of 0.5 leaves a sum of 0.6, and a price of 0 leaves 1.6. At "
+    "0.3 the entries are 0.7, 0.3 and 0, which add up to 1.",
+    case=dict(z=[1.0, 0.6, -0.5]),
+)
 
 
 @exercise.inputs
@@ -554,7 +623,14 @@ def _(rng):
         yield dict(z=rng.permutation(z + rng.uniform(-0.04, 0.04, len(z))).round(2))
 
 
-@exercise.extremes("entries in the thousands", points=1)
+@exercise.extremes(
+    "entries in the thousands",
+    points=1,
+    hint=(
+        "The right price is within 1 of the largest entry. Can your method reach it there, to six "
+        "decimal places?"
+    ),
+)
 def _(rng):
     for centre in 5000, -3000:
         yield dict(z=(centre + rng.uniform(0, 1, 4)).round(2))

@@ -50,6 +50,16 @@ exercise = Exercise(
     forbid=[f"logitlab.models.logistic.{name}" for name in ("logistic", "capped_odds")],
     atol=1e-100,
 )
+exercise.hints(
+    "How is the chance of a 0 at the score s related to the chance of a 1 at the score −s?",
+    "They are equal, so neither needs a subtraction from 1. Let e be exp(−|s|), which cannot "
+    "overflow. The likelier label has the chance 1/(1 + e), the other has e/(1 + e), and the sign "
+    "of s says which is which.",
+    "Take s = −2. Then e = 0.135, and the two chances are 0.881 and 0.119. The score is negative, "
+    "so the larger goes to the label 0. At s = −50 the same steps give the smaller as 1.9 × "
+    "10⁻²², with every digit intact.",
+    case=dict(s=[-2.0]),
+)
 
 
 @exercise.inputs
@@ -59,12 +69,24 @@ def _(rng):
         yield dict(s=rng.uniform(-5, 5, n).round(1))
 
 
-@exercise.extremes("scores near ±50", points=1)
+@exercise.extremes(
+    "scores near ±50",
+    points=1,
+    hint="Is a tiny probability rounded away, by a subtraction from 1 or by a limit of your own?",
+)
 def _(rng):
     yield dict(s=rng.uniform(45, 55, 2).round() * [1, -1])
 
 
-@exercise.extremes("scores near ±1000", points=1, atol=0)
+@exercise.extremes(
+    "scores near ±1000",
+    points=1,
+    atol=0,
+    hint=(
+        "Follow a score of 1000 through your code, and then −1000. The chances must be exactly 0 "
+        "and 1, with no NaN."
+    ),
+)
 def _(rng):
     yield dict(s=rng.uniform(900, 1100, 2).round() * [1, -1])
 
@@ -146,6 +168,16 @@ def shifted_risk(p, weight, change):
 
 # %% tags=["grading"]
 exercise = Exercise(shifted_risk, points=3, minutes=10, level="warm-up", see="6.2")
+exercise.hints(
+    "A change in the feature adds something to the score. What does that do to the odds?",
+    "It multiplies them by r = exp(weight × change). Think of the odds as the pair p : (1 − p), "
+    "multiply the first part by r, and ask what share of the total it now is. Then you never "
+    "divide by 1 − p.",
+    "Take p = 0.2, a weight of log 2 and a change of 2, so that r = 4. The pair 0.2 : 0.8 becomes "
+    "0.8 : 0.8, and the new risk is 0.5. The pair 1 : 0 becomes 4 : 0, which is still a certainty.",
+    case=dict(p=[0.2], weight=np.log(2), change=2.0),
+)
+exercise.milestones(ratio="the factor by which the odds change")
 
 
 @exercise.inputs
@@ -155,7 +187,14 @@ def _(rng):
         yield dict(p=p, weight=round(rng.uniform(0.12, 0.3), 2), change=change)
 
 
-@exercise.extremes("risks of exactly 0 and 1", points=1)
+@exercise.extremes(
+    "risks of exactly 0 and 1",
+    points=1,
+    hint=(
+        "Follow a risk of exactly 0 through your code, and then one of 1. Each must come out as "
+        "it went in."
+    ),
+)
 def _(rng):
     yield dict(p=np.array([0.0, 0.5, 1.0]), weight=round(rng.uniform(0.2, 0.9), 1), change=2.0)
 
@@ -235,6 +274,18 @@ exercise = Exercise(
     level="core",
     see="6.2",
     forbid=["logitlab.LogisticRegression", "logitlab.models.irls.irls"],
+)
+exercise.hints(
+    "What is the score of somebody with z = 0? And with z = 1?",
+    "They are w₀ and w₀ + w₁. Each must equal its own group's log-odds, which is the log of its "
+    "number of 1s over its number of 0s. Pick out a group with a comparison, since an array of 0s "
+    "and 1s would be read as row numbers.",
+    "Suppose that the group with z = 0 has one 1 and two 0s, and the other has three 1s and one "
+    "0. Their log-odds are log ½ = −0.693 and log 3 = 1.099. So w₀ = −0.693, and w₁ = 1.792.",
+    case=dict(z=[0, 0, 0, 1, 1, 1, 1], y=[0, 0, 1, 0, 1, 1, 1]),
+)
+exercise.milestones(
+    without="the log-odds of the group with z = 0", with_it="the log-odds of the group with z = 1"
 )
 survey = datasets.load("diabetes")
 
@@ -322,11 +373,23 @@ def _(z, y):
 # %%
 def boundary_distance(X, w):
     """The signed distances, shape (n,), for X (n, d) and w (d,)."""
-    return X @ w / np.linalg.norm(w[1:])
+    s, length = X @ w, np.linalg.norm(w[1:])
+    return s / length
 
 
 # %% tags=["grading"]
 exercise = Exercise(boundary_distance, points=3, minutes=10, level="core", see="6.4")
+exercise.hints(
+    "If an example moves one unit straight away from the boundary, by how much does its score "
+    "change?",
+    "By the length of the features' weights, without the intercept, since the column of ones "
+    "cannot move. The score is 0 on the boundary. So ask how many such units make up the "
+    "example's whole score.",
+    "Take w = (−5, 3, 4) and the features (3, 4). The score is −5 + 9 + 16 = 20. Each unit of "
+    "distance adds √(9 + 16) = 5 to it, so the distance is 4.",
+    case=dict(X=[[1.0, 3.0, 4.0]], w=[-5.0, 3.0, 4.0]),
+)
+exercise.milestones(s="the scores", length="the length of the features' weights")
 
 
 @exercise.inputs
@@ -403,6 +466,16 @@ def fool_the_line(n, k):
 
 # %% tags=["grading"]
 exercise = Exercise(fool_the_line, points=4, minutes=20, level="challenge", see="6.1")
+exercise.hints(
+    "The line passes through the point of means, and half of the labels are 1. At which x does it "
+    "cross ½?",
+    "It crosses at the mean position. So you need exactly k of the 1s to lie to the left of the "
+    "mean. Place all the points but one, decide where the mean should be, and put the last point "
+    "wherever that takes.",
+    "Take n = 3, with the 0s at 0, 1 and 2, and two of the 1s at 3 and 4. To strand just the one "
+    "at 3, aim for a mean of 3.5. The six positions must then add up to 21, so the last goes at "
+    "11.",
+)
 
 
 @exercise.inputs
@@ -423,8 +496,8 @@ def _(x, n, k):
     wrong = np.sum((fitted - 0.5) * (2 * y - 1) < -1e-9)
     return {
         "every 0 lies to the left of every 1": x[:n].max() < x[n:].min(),
-        "no fitted value is within 1e-9 of ½": np.abs(fitted - 0.5).min() > 1e-9,
-        "the line makes a mistake": wrong > 0,
+        "every fitted value is more than 1e-9 away from ½": np.abs(fitted - 0.5).min() > 1e-9,
+        "the line gets some point wrong": wrong > 0,
         "the line makes at least k mistakes": wrong >= k,
         "the line makes at most k mistakes": wrong <= k,
     }
@@ -505,13 +578,28 @@ def _(n, k):
 def naive_bayes_weights(pi, a, b):
     """One array of w₀ and then v, shape (d + 1,), for a number pi, and a and b of shape (d,)."""
     present, absent = np.log(a / b), np.log((1 - a) / (1 - b))
-    return np.append(np.log(pi / (1 - pi)) + absent.sum(), present - absent)
+    w0, v = np.log(pi / (1 - pi)) + absent.sum(), present - absent
+    return np.append(w0, v)
 
 
 # %% tags=["grading"]
 from logitlab.course.exercise import Code
 
 exercise = Exercise(naive_bayes_weights, points=5, minutes=20, level="challenge", see="6.6")
+exercise.hints(
+    "What are the log-odds of spam for a message with none of the words? How do they change when "
+    "word j appears?",
+    "By Bayes' rule they are log(π/(1 − π)), plus one log-ratio for each word. It is log(aⱼ/bⱼ) "
+    "if the word is there, and log((1 − aⱼ)/(1 − bⱼ)) if not. A word that appears gains the first "
+    "and loses the second. Add logs, and multiply no probabilities.",
+    "Take π = 0.2, and one word with a = 0.8 and b = 0.4. Without the word the odds are "
+    "(1/4)(1/3), so w₀ = −2.485. With it they are (1/4)(2), which is 6 times as much. So v = log "
+    "6 = 1.792.",
+    case=dict(pi=0.2, a=[0.8], b=[0.4]),
+)
+exercise.milestones(
+    absent="the log-ratio for each word's absence", w0="the intercept", v="the words' weights"
+)
 
 
 @exercise.inputs
@@ -522,7 +610,11 @@ def _(rng):
         yield dict(pi=round(rng.uniform(0.1, 0.4), 2), a=a, b=b)
 
 
-@exercise.extremes("a long vocabulary", points=1)
+@exercise.extremes(
+    "a long vocabulary",
+    points=1,
+    hint="Do you multiply many probabilities together? Add their logs instead.",
+)
 def _(rng):
     a, b = (Code(f"np.linspace({k / 1000}, 0.999, 180)") for k in rng.integers(992, 998, 2))
     yield dict(pi=0.2, a=a, b=b)

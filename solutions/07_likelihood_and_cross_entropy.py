@@ -49,6 +49,15 @@ def intercept_only(y):
 
 # %% tags=["grading"]
 exercise = Exercise(intercept_only, points=2, minutes=10, level="warm-up", see="7.6")
+exercise.hints(
+    "Everybody has the same μ. At which μ do the errors μ − yᵢ add up to zero?",
+    "At the share of 1s. Turn that probability into a score. For the loss, each 1 costs −log μ "
+    "and each 0 costs −log(1 − μ), and the costs are summed.",
+    "Take three 0s and a 1. Then μ = 0.25, the odds are 1/3, and w₀ = −1.099. The 1 costs 1.386 "
+    "and each 0 costs 0.288, so L = 2.249.",
+    case=dict(y=[0.0, 0.0, 0.0, 1.0]),
+)
+exercise.milestones(p="the share of 1s")
 
 
 @exercise.inputs
@@ -131,7 +140,8 @@ def _(y):
 # %%
 def signed_loss(w, X, t):
     """Minus the log-likelihood, a number, for w (d,), X (n, d) and labels t (n,) in {−1, +1}."""
-    return np.sum(np.logaddexp(0, -t * (X @ w)))
+    margins = t * (X @ w)
+    return np.sum(np.logaddexp(0, -margins))
 
 
 # %% tags=["grading"]
@@ -143,6 +153,17 @@ exercise = Exercise(
     see="7.2",
     forbid=[f"logitlab.models.logistic.{name}" for name in ("loss", "cross_entropy")],
 )
+exercise.hints(
+    "The label +1 has the probability logistic(s). How can you write the probability of −1 "
+    "without subtracting from 1?",
+    "Both are logistic(ts), so an example costs log(1 + exp(−ts)). That is the softplus of §7.5, "
+    "which shows how to compute it when the exponential would overflow.",
+    "Take a score of 2 with t = +1, and a score of 1 with t = −1. The products ts are 2 and −1, "
+    "which cost 0.127 and 1.313, or 1.440 in all. A product of −1000 should cost almost exactly "
+    "1000.",
+    case=dict(w=[0.0, 1.0], X=[[1.0, 2.0], [1.0, 1.0]], t=[1.0, -1.0]),
+)
+exercise.milestones(margins="each label times its score")
 
 
 @exercise.inputs
@@ -151,7 +172,14 @@ def _(rng):
         yield dict(w=case["w"], X=case["X"], t=2 * case["y"] - 1)
 
 
-@exercise.extremes("scores near ±1000", points=1)
+@exercise.extremes(
+    "scores near ±1000",
+    points=1,
+    hint=(
+        "A badly wrong score of 1000 should cost about 1000. Does anything overflow, round to 0 "
+        "or get capped on the way?"
+    ),
+)
 def _(rng):
     X = with_intercept(rng.uniform(900, 1100, 3).round() * [1, -1, 1])
     yield dict(w=np.array([0.0, 1.0]), X=X, t=np.array([-1.0, 1.0, 1.0]))
@@ -219,6 +247,16 @@ def kl_divergence(p, q):
 
 # %% tags=["grading"]
 exercise = Exercise(kl_divergence, points=3, minutes=10, level="core", see="7.3")
+exercise.hints(
+    "Which of the two distributions says how often each outcome happens, and so does the "
+    "weighting?",
+    "Add up pₖ log(pₖ/qₖ), but first throw out the outcomes whose pₖ is exactly 0. If a qₖ of "
+    "exactly 0 is still left after that, the answer is infinite.",
+    "Take p = (0.5, 0.5, 0) and q = (0.25, 0.5, 0.25). The third outcome is dropped, and the "
+    "others give 0.5 log 2 + 0.5 log 1 = 0.347. With p and q exchanged, the third would make it "
+    "infinite.",
+    case=dict(p=[0.5, 0.5, 0.0], q=[0.25, 0.5, 0.25]),
+)
 
 
 @exercise.inputs
@@ -229,7 +267,14 @@ def _(rng):
         yield dict(p=p / 100, q=q / 100)
 
 
-@exercise.extremes("probabilities at or near zero", points=1)
+@exercise.extremes(
+    "probabilities at or near zero",
+    points=1,
+    hint=(
+        "Take the cases one at a time: pₖ is exactly 0; only qₖ is exactly 0; one of them is "
+        "merely tiny."
+    ),
+)
 def _(rng):
     a = rng.integers(1, 5) / 10
     yield dict(p=np.array([a, 1 - a, 0]), q=np.array([0.5, 0.25, 0.25]))
@@ -322,6 +367,16 @@ def table_loss(w, X, y):
 
 # %% tags=["grading"]
 exercise = Exercise(table_loss, points=3, minutes=10, level="core", see="7.2")
+exercise.hints(
+    "If y has the shape (n, 1) and s has the shape (n,), what is the shape of their product?",
+    "It is (n, n), since every label meets every score. Give the labels the same shape as the "
+    "scores before they meet, in a way that does nothing to labels that are flat already.",
+    "Take scores of 1 and 2, and labels of 0 and 1. The loss should be 1.313 + 0.127 = 1.440. "
+    "With a column of labels, the sum also charges the first score for a 1 and the second for a "
+    "0, which adds 0.313 and 2.127.",
+    case=dict(w=[0.0, 1.0], X=[[1.0, 1.0], [1.0, 2.0]], y=[[0.0], [1.0]]),
+)
+exercise.milestones(s="the scores")
 
 
 @exercise.inputs
@@ -391,11 +446,24 @@ def _(w, X, y):
 def squared_error_gradient(w, X, y):
     """∇S(w), shape (d,), for w (d,), X (n, d) and labels y (n,) in {0, 1}."""
     mu = logistic(X @ w)
-    return X.T @ ((mu - y) * mu * (1 - mu))
+    pulls = (mu - y) * mu * (1 - mu)
+    return X.T @ pulls
 
 
 # %% tags=["grading"]
 exercise = Exercise(squared_error_gradient, points=3, minutes=10, level="core", see="7.6")
+exercise.hints(
+    "The chain runs from w to the score, to μ, to S. What is the slope of each link, for one "
+    "example?",
+    "The slopes are x, then μ(1 − μ), then μ − y. Multiply the last two entry by entry, so that "
+    "each example has one number. Then add up the rows of X with those numbers as weights.",
+    "Take w = 0, a row (1, 2) labelled 1 and a row (1, 4) labelled 0. Both have μ = 0.5 and a "
+    "slope of 0.25, so their numbers are −0.125 and 0.125. The gradient is (0, 0.25).",
+    case=dict(w=[0.0, 0.0], X=[[1.0, 2.0], [1.0, 4.0]], y=[1.0, 0.0]),
+)
+exercise.milestones(
+    mu="the probabilities", pulls="each example's slope of S with respect to its score"
+)
 exercise.inputs(examples)
 
 
@@ -466,12 +534,29 @@ def fit_in_raw_units(features, y, steps):
     w = np.zeros(Z.shape[1])
     for _ in range(steps):
         w = w - eta * Z.T @ (logistic(Z @ w) - y)
-    v = w[1:] / spread
-    return np.append(w[0] - v @ centre, v)
+    intercept, slopes = w[0], w[1:]
+    v = slopes / spread
+    return np.append(intercept - v @ centre, v)
 
 
 # %% tags=["grading"]
 exercise = Exercise(fit_in_raw_units, points=5, minutes=25, level="challenge", see="7.8")
+exercise.hints(
+    "Write the score in terms of the standardised features, and put in what each of those is. "
+    "What multiplies a raw feature, and what is left over?",
+    "Each raw weight is the standardised one divided by its column's standard deviation. What is "
+    "left over is the standardised intercept, less each raw weight times its column's mean.",
+    "Take a feature of 10 and 30, with labels 0 and 1. Its mean is 20 and its deviation 10, so "
+    "the column becomes (−1, 1), λ = 2 and η = 2. The gradient at 0 is (0, −1), so one step gives "
+    "(0, 2). The score 2(x − 20)/10 has the intercept −4 and the weight 0.2.",
+    case=dict(features=[[10.0], [30.0]], y=[0.0, 1.0], steps=1),
+)
+exercise.milestones(
+    Z="the standardised table with its ones",
+    eta="the step size",
+    slopes="the standardised features' weights after the last step",
+    v="the raw features' weights",
+)
 survey = datasets.load("diabetes")
 
 

@@ -51,15 +51,34 @@ def labelled(rng):
 def working_response(X, y, w):
     """The working response b, shape (n,), for X (n, d), labels y (n,) in {0, 1} and w (d,)."""
     s = X @ w
-    return s + np.where(y == 1, 1 / logistic(s), -1 / logistic(-s))
+    moves = np.where(y == 1, 1 / logistic(s), -1 / logistic(-s))
+    return s + moves
 
 
 # %% tags=["grading"]
 exercise = Exercise(working_response, points=3, minutes=10, level="warm-up", see="8.3")
+exercise.hints(
+    "The label is y − μ away, on the scale of probabilities. If the curve were as steep "
+    "everywhere as it is here, how far would the score have to move?",
+    "Divide y − μ by the slope μ(1 − μ), and add the score. For large scores, write that fraction "
+    "out once for y = 1 and once for y = 0, and cancel. Get 1 − μ from the curve's symmetry, and "
+    "not by subtracting.",
+    "Take s = log 3 = 1.099 and y = 0. Then μ = 0.75, and the slope is 0.1875. The fraction is "
+    "−0.75/0.1875 = −4, which is also −1/(1 − μ). So b = −2.901.",
+    case=dict(X=[[1.0]], y=[0.0], w=[np.log(3)]),
+)
+exercise.milestones(s="the scores", moves="how far each score must move")
 exercise.inputs(labelled)
 
 
-@exercise.extremes("scores near ±50", points=1)
+@exercise.extremes(
+    "scores near ±50",
+    points=1,
+    hint=(
+        "Where does μ round to 1 in your code, and what is then lost? Cancel on paper, once for "
+        "each label."
+    ),
+)
 def _(rng):
     far = rng.uniform(45, 55, 2).round(1)
     X = with_intercept(np.array([far[0], -far[1], 0.5]))
@@ -157,7 +176,8 @@ def risk_interval(X, w, x):
     """The 95% interval (low, high) for the probability at x (d,), from X (n, d) and w (d,)."""
     mu = logistic(X @ w)
     H = (X.T * mu * (1 - mu)) @ X
-    spread = 1.96 * np.sqrt(x @ np.linalg.solve(H, x))
+    variance = x @ np.linalg.solve(H, x)
+    spread = 1.96 * np.sqrt(variance)
     return logistic(x @ w - spread), logistic(x @ w + spread)
 
 
@@ -166,6 +186,22 @@ from logitlab.models.logistic import hessian
 
 # The tolerance admits the exact quantile 1.95996… as well as 1.96.
 exercise = Exercise(risk_interval, points=3, minutes=15, level="core", see="8.8", rtol=1e-3)
+exercise.hints(
+    "On which scale is the error roughly normal: the score's or the probability's?",
+    "The score's. Build H from the rows of X, each with its own μ(1 − μ). Solve with it to get "
+    "xᵀH⁻¹x, and take the square root. Go 1.96 of those either side of the new score, and apply "
+    "the logistic function last.",
+    "Take only an intercept, four rows and w = 0. Each row has the weight 0.25, so H = 1, and the "
+    "standard error of the score is 1. The scores −1.96 and 1.96 give the interval from 0.123 to "
+    "0.877.",
+    case=dict(X=[[1.0], [1.0], [1.0], [1.0]], w=[0.0], x=[1.0]),
+)
+exercise.milestones(
+    mu="the probabilities of the rows of X",
+    H="the Hessian",
+    variance="the variance of the new score",
+    spread="1.96 standard errors",
+)
 
 
 @exercise.inputs
@@ -246,11 +282,21 @@ def poisson_step(X, y, w):
     """The next iterate, shape (d,), for X (n, d), counts y (n,) and the current w (d,)."""
     s = X @ w
     mu = np.exp(s)
-    return weighted_least_squares(X, mu, mb=mu * s + y - mu)
+    mb = mu * s + y - mu
+    return weighted_least_squares(X, mu, mb=mb)
 
 
 # %% tags=["grading"]
 exercise = Exercise(poisson_step, points=4, minutes=15, level="core", see="8.2")
+exercise.hints(
+    "In §8.2 the row weights were the slope of μ with respect to s. What is that slope here?",
+    "The gradient is Xᵀ(μ − y), as before, and the row weights are m = μ. So b = s + (y − μ)/m "
+    "once more. Remember that `weighted_least_squares` takes m times b.",
+    "Take only an intercept, counts of 2 and 4, and w = log 2 = 0.693. Both rows have μ = 2, so "
+    "their b are 0.693 and 1.693. The weights are equal, and the fit is the plain mean, 1.193.",
+    case=dict(X=[[1.0], [1.0]], y=[2.0, 4.0], w=[np.log(2)]),
+)
+exercise.milestones(s="the scores", mu="the means μ", mb="the row weights times b")
 
 
 @exercise.inputs
@@ -331,13 +377,24 @@ def robust_line(X, y, delta, steps):
     """The line's w, shape (d,), after `steps` reweighted fits to X (n, d) and y (n,)."""
     w = least_squares(X, y)
     for _ in range(steps):
-        m = delta / np.maximum(np.abs(y - X @ w), delta)
+        misses = y - X @ w
+        m = delta / np.maximum(np.abs(misses), delta)
         w = weighted_least_squares(X, m, mb=m * y)
     return w
 
 
 # %% tags=["grading"]
-exercise = Exercise(robust_line, points=4, minutes=20, level="core", see="8.4")
+exercise = Exercise(robust_line, points=4, minutes=20, level="core", see="8.2")
+exercise.hints(
+    "What must m be for m·r to equal r? And for it to equal δ or −δ, whichever has the sign of r?",
+    "A small miss gets the weight 1, and a large one δ/|r|. Write that so that you never divide "
+    "by a small miss. On each turn, find the misses of the latest fit, and refit to y itself with "
+    "the new weights.",
+    "Take only an intercept, y = (0, 0, 9) and δ = 3. The ordinary fit is the mean, 3, which "
+    "misses by −3, −3 and 6. The weights are 1, 1 and 0.5, so the next fit is 4.5/2.5 = 1.8.",
+    case=dict(X=[[1.0], [1.0], [1.0]], y=[0.0, 0.0, 9.0], delta=3.0, steps=1),
+)
+exercise.milestones(misses="the misses of the latest fit", m="the row weights")
 
 
 @exercise.inputs
@@ -348,7 +405,11 @@ def _(rng):
         yield dict(X=X, y=y.round(1), delta=rng.choice([0.5, 0.8, 1.5]), steps=steps)
 
 
-@exercise.extremes("a miss of exactly zero", points=1)
+@exercise.extremes(
+    "a miss of exactly zero",
+    points=1,
+    hint="What weight does your code give a row whose miss is exactly 0?",
+)
 def _(rng):
     # The data are symmetric, so the first fit is exactly the line y = 0.
     y = rng.integers(2, 9) * np.array([1.0, -1, 0, -1, 1])
@@ -364,14 +425,14 @@ def reweighted(X, y, steps, weigh):
 
 
 @exercise.mistake(
-    "Only points above your line lose weight. An outlier can lie on either side.", see="8.4"
+    "Only points above your line lose weight. An outlier can lie on either side.", see="8.2"
 )
 def _(X, y, delta, steps):
     return reweighted(X, y, steps, lambda r: delta / np.maximum(r, delta))
 
 
 @exercise.mistake(
-    "Your weights jump at |r| = δ. Check that m·r really is ±δ for a large miss.", see="8.4"
+    "Your weights jump at |r| = δ. Check that m·r really is ±δ for a large miss.", see="8.2"
 )
 def _(X, y, delta, steps):
     return reweighted(X, y, steps, lambda r: np.where(abs(r) <= delta, 1, 1 / abs(r)))
@@ -387,7 +448,7 @@ def _(X, y, delta, steps):
 @exercise.mistake(
     "Your weights are squared by the time they reach the normal equations. Scaling a row by m "
     "scales its squared miss by how much?",
-    see="8.4",
+    see="8.2",
 )
 def _(X, y, delta, steps):
     return reweighted(X, y, steps, lambda r: (delta / np.maximum(abs(r), delta)) ** 2)
@@ -405,7 +466,7 @@ def _(X, y, delta, steps):
 @exercise.mistake(
     "Outliers below your line get negative row weights. What sign has the derivative there, and "
     "what sign has r?",
-    see="8.4",
+    see="8.2",
 )
 def _(X, y, delta, steps):
     return reweighted(X, y, steps, lambda r: np.where(abs(r) <= delta, 1, delta / r))
@@ -469,6 +530,22 @@ def probit_step(X, y, w):
 
 # %% tags=["grading"]
 exercise = Exercise(probit_step, points=5, minutes=20, level="challenge", see="8.4")
+exercise.hints(
+    "In the logistic formulas, μ(1 − μ) is sometimes a slope and sometimes a variance. Which is "
+    "it in b?",
+    "A slope, so here b = s + (y − μ)/φ(s). Dividing by φ divides the label's variance by φ², and "
+    "the row weight is one over the result.",
+    "Take only an intercept, w = 0 and two labels of 1. Then μ = 0.5 and φ = 0.399, so each b is "
+    "0.5/0.399 = 1.253. Its variance is 0.25/0.159, which gives a weight of 0.637. The weights "
+    "are equal, so the fit is 1.253.",
+    case=dict(X=[[1.0], [1.0]], y=[1.0, 1.0], w=[0.0]),
+)
+exercise.milestones(
+    mu="the probabilities Φ(s)",
+    slope="the slopes φ(s)",
+    b="the working response",
+    m="the row weights",
+)
 
 
 @exercise.inputs

@@ -57,6 +57,17 @@ def separation_shown(X, y, v):
 
 # %% tags=["grading"]
 exercise = Exercise(separation_shown, points=2, minutes=8, level="warm-up", see="9.3")
+exercise.hints(
+    "Can you give each row one number that is positive on its own side, zero on the plane and "
+    "negative on the wrong side?",
+    "Turn the labels into −1 and +1, and multiply by the scores. Then ask whether those margins "
+    "are all positive. If not, ask whether none is negative while at least one is positive.",
+    "Take scores of −1, 0 and 2, with labels 0, 0 and 1. The margins are 1, 0 and 2, so the "
+    "separation is quasi-complete. Margins of 0, 0 and 0 would show nothing, and so would 1, 0 "
+    "and −2.",
+    case=dict(X=[[1.0, -1.0], [1.0, 0.0], [1.0, 2.0]], y=[0.0, 0.0, 1.0], v=[0.0, 1.0]),
+)
+exercise.milestones(margins="the margins")
 
 
 @exercise.inputs
@@ -172,6 +183,13 @@ def quasi_separating_labels(x):
 
 # %% tags=["grading"]
 exercise = Exercise(quasi_separating_labels, points=3, minutes=12, level="core", see="9.3")
+exercise.hints(
+    "Which two rows must every threshold treat alike?",
+    "The tied ones, so give them different labels. Then make sure that a threshold at the tie "
+    "gets every other row right. The labels must come back in the order of x, which is not sorted.",
+    "Take x = (7, 4, 1, 4). The tie is at 4, so the second and fourth rows get a 0 and a 1, "
+    "either way round. The 7 is above it and the 1 below, so (1, 0, 0, 1) will do.",
+)
 
 
 @exercise.inputs
@@ -187,7 +205,10 @@ def _(y, x):
     if y.shape != x.shape or set(y.tolist()) != {0, 1}:
         return {"there is one label for each row, with both 0 and 1 used and nothing else": False}
     gap = max(x[y == 1].min() - x[y == 0].max(), x[y == 0].min() - x[y == 1].max())
-    return {"every threshold makes a mistake": gap <= 0, "the MLE fails to exist": gap >= 0}
+    return {
+        "every threshold makes a mistake": gap <= 0,
+        "the loss keeps falling as the curve steepens, which rules out an MLE": gap >= 0,
+    }
 
 
 @exercise.mistake(
@@ -250,6 +271,17 @@ def ridge_irls_step(X, y, w, l2):
 
 # %% tags=["grading"]
 exercise = Exercise(ridge_irls_step, points=3, minutes=12, level="core", see="9.6")
+exercise.hints(
+    "The penalty's sum starts at j = 1. Which weights does the code pull towards zero?",
+    "The penalty's Hessian is λ₂ times a matrix D, which is the identity except that it does "
+    "nothing to the intercept. Newton's step solves H w_new = Hw − g. Put in both H and g, and "
+    "see what is left of D on the right.",
+    "Take rows (1, 1) and (1, −1), both labelled 1, with w = 0 and λ₂ = 1.5. Then XᵀMX = "
+    "diag(0.5, 0.5), and the right-hand side is (1, 0). The step should give (2, 0). The faulty "
+    "code divides the 1 by 0.5 + 1.5, and gets 0.5.",
+    case=dict(X=[[1.0, 1.0], [1.0, -1.0]], y=[1.0, 1.0], w=[0.0, 0.0], l2=1.5),
+)
+exercise.milestones(m="the row weights", ridge="the penalty's Hessian")
 
 
 @exercise.inputs
@@ -349,11 +381,22 @@ def _(X, y, w, l2):
 # %%
 def emptying_l1(X, y):
     """The smallest l1 that zeroes all weights but the intercept, for X (n, d) and y (n,)."""
-    return np.abs(X[:, 1:].T @ (y - y.mean())).max()
+    pulls = X[:, 1:].T @ (y - y.mean())
+    return np.abs(pulls).max()
 
 
 # %% tags=["grading"]
 exercise = Exercise(emptying_l1, points=4, minutes=15, level="core", see="9.8")
+exercise.hints(
+    "If only the intercept is free, and it is not penalised, what is everybody's μ?",
+    "It is the share of 1s. At that μ, the data pull on weight j with the force Σ xᵢⱼ(yᵢ − μ). "
+    "The weight stays at zero as long as λ₁ is at least the size of its pull, and that must hold "
+    "for every feature.",
+    "Take y = (1, 0, 0, 0), so that y − μ = (0.75, −0.25, −0.25, −0.25). The feature (1, 2, 3, 4) "
+    "pulls with −1.5, and the feature (4, 0, 2, 0) with 2.5. To hold both takes 2.5.",
+    case=dict(X=[[1.0, 1, 4], [1, 2, 0], [1, 3, 2], [1, 4, 0]], y=[1.0, 0.0, 0.0, 0.0]),
+)
+exercise.milestones(pulls="the pull on each feature's weight")
 
 
 @exercise.inputs
@@ -443,11 +486,25 @@ def firth_step(X, y, w):
     m = mu * (1 - mu)
     H = (X.T * m) @ X
     h = m * np.sum(X * np.linalg.solve(H, X.T).T, axis=1)
-    return w + np.linalg.solve(H, X.T @ (y - mu + h * (0.5 - mu)))
+    g = -X.T @ (y - mu + h * (0.5 - mu))
+    return w - np.linalg.solve(H, g)
 
 
 # %% tags=["grading"]
-exercise = Exercise(firth_step, points=5, minutes=25, level="challenge", see="9.6")
+exercise = Exercise(firth_step, points=5, minutes=25, level="challenge", see="8.1")
+exercise.hints(
+    "You are given the slope of log det H with respect to mᵢ. What is the slope of mᵢ with "
+    "respect to sᵢ?",
+    "It is mᵢ(1 − 2μᵢ). Write hᵢ for mᵢ xᵢᵀH⁻¹xᵢ. Then ∇F is the usual gradient, with hᵢ(½ − μᵢ) "
+    "added to each residual yᵢ − μᵢ. Each hᵢ needs only its own row, so build no n × n matrix.",
+    "Take only an intercept, two labels of 1, and w = log 3 = 1.099. Then μ = 0.75, m = 0.1875, H "
+    "= 0.375 and each h is 0.5. Each residual becomes 0.25 − 0.125, so −∇F = 0.25. The step adds "
+    "0.25/0.375, and ends at 1.765.",
+    case=dict(X=[[1.0], [1.0]], y=[1.0, 1.0], w=[np.log(3)]),
+)
+exercise.milestones(
+    m="the row weights", H="the Hessian", h="each row's mᵢ xᵢᵀH⁻¹xᵢ", g="the gradient of F"
+)
 exercise.inputs(labelled)
 
 
@@ -467,7 +524,7 @@ def corrected(X, y, w, correction):
     return w + np.linalg.solve(H, X.T @ (y - mu + correction(mu, mu * (1 - mu), q)))
 
 
-@exercise.mistake("That is the plain Newton step. The penalty has left no trace on it.", see="9.6")
+@exercise.mistake("That is the plain Newton step. The penalty has left no trace on it.", see="8.1")
 def _(X, y, w):
     return corrected(X, y, w, lambda mu, m, q: 0)
 
@@ -490,7 +547,7 @@ def _(X, y, w):
     return corrected(X, y, w, lambda mu, m, q: m * q * (mu - 0.5))
 
 
-@exercise.mistake("Your correction is twice too large. Look at the definition of F again.", "9.6")
+@exercise.mistake("Your correction is twice too large. Look at the definition of F again.", "8.1")
 def _(X, y, w):
     return corrected(X, y, w, lambda mu, m, q: m * q * (1 - 2 * mu))
 

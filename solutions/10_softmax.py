@@ -40,7 +40,8 @@ def models(rng):
 def log_softmax(S):
     """The log-probabilities, shape (n, K), for scores S (n, K)."""
     shifted = S - S.max(axis=1, keepdims=True)
-    return shifted - np.log(np.exp(shifted).sum(axis=1, keepdims=True))
+    totals = np.exp(shifted).sum(axis=1, keepdims=True)
+    return shifted - np.log(totals)
 
 
 # %% tags=["grading"]
@@ -52,6 +53,18 @@ exercise = Exercise(
     see="10.3",
     forbid=["logitlab.models.softmax.log_sum_exp"],
 )
+exercise.hints(
+    "Take the log of the softmax fraction on paper. Which part still needs an exponential?",
+    "Only the row's total does: log pₖ = sₖ − log Σ exp(sⱼ). Subtract each row's own largest "
+    "score from the whole row first, which changes no probability. Keep the maxima and the totals "
+    "as columns, so that they line up with the rows.",
+    "Take the row (1000, 1001). Shifted, it is (−1, 0), whose exponentials add up to 1.368. The "
+    "log of that is 0.313, so the result is (−1.313, −0.313).",
+    case=dict(S=[[1000.0, 1001.0]]),
+)
+exercise.milestones(
+    shifted="the scores less their own row's largest", totals="each row's total of exponentials"
+)
 
 
 @exercise.inputs
@@ -60,7 +73,11 @@ def _(rng):
         yield dict(S=rng.normal(0, 2, shape).round(1))
 
 
-@exercise.extremes("scores in the thousands", points=1)
+@exercise.extremes(
+    "scores in the thousands",
+    points=1,
+    hint="Does each row get a shift of its own, and does only its total go through exp and back?",
+)
 def _(rng):
     S = np.array([[2000, 2001, 0], [-3000, -3001, -3002]]) + rng.uniform(size=(2, 3)).round(1)
     yield dict(S=S)
@@ -144,6 +161,14 @@ def temperature_losses(S, y, temperatures):
 
 # %% tags=["grading"]
 exercise = Exercise(temperature_losses, points=3, minutes=12, level="core", see="10.5")
+exercise.hints(
+    "What does one row cost, in terms of its scores and with no probability in sight?",
+    "It costs the log-sum-exp of its scores, less the score of its own label. Divide the original "
+    "scores by T first. Pick one entry from each row, and average over the rows.",
+    "Take rows (2, 0) and (0, 4), both labelled 0, and T = 2. They become (1, 0) and (0, 2). The "
+    "first costs 1.313 − 1 and the second 2.127 − 0, so the mean is 1.220.",
+    case=dict(S=[[2.0, 0.0], [0.0, 4.0]], y=[0, 0], temperatures=[2.0]),
+)
 
 
 @exercise.inputs
@@ -154,7 +179,14 @@ def _(rng):
         yield dict(S=S, y=y, temperatures=np.array([0.5, 1, rng.integers(3, 6)]))
 
 
-@exercise.extremes("a temperature of 0.001", points=1)
+@exercise.extremes(
+    "a temperature of 0.001",
+    points=1,
+    hint=(
+        "The scores are now in the thousands. Can you get each row's cost without forming a "
+        "probability?"
+    ),
+)
 def _(rng):
     S = np.array([[3, 0, 1], [0, 4, 1]]) + rng.uniform(size=(2, 3)).round(1)
     yield dict(S=S, y=np.array([0, 2]), temperatures=np.array([0.001, 1]))
@@ -243,11 +275,23 @@ def smoothed_gradient(W, X, y, epsilon):
     """The gradient, shape (d, K), for W (d, K), X (n, d), labels y (n,) and 0 ≤ epsilon < 1."""
     K = W.shape[1]
     Y = (1 - epsilon) * one_hot(y, K) + epsilon / K
-    return X.T @ (softmax(X @ W) - Y)
+    P = softmax(X @ W)
+    return X.T @ (P - Y)
 
 
 # %% tags=["grading"]
 exercise = Exercise(smoothed_gradient, points=3, minutes=12, level="core", see="10.5")
+exercise.hints(
+    "The derivation in §10.5 used just one fact about a row of labels. Is it true of a softened "
+    "row?",
+    "The row still adds up to 1, so the gradient keeps its form, with the soft labels in place of "
+    "Y. Every class gets ε/K, and the true one gets 1 − ε on top. Take K from W, since y may lack "
+    "a class.",
+    "Take K = 3, ε = 0.3, W = 0 and one row x = 2 with the label 0. The soft labels are (0.8, "
+    "0.1, 0.1), and each probability is 1/3. Twice their difference is (−0.933, 0.467, 0.467).",
+    case=dict(W=[[0.0, 0.0, 0.0]], X=[[2.0]], y=[0], epsilon=0.3),
+)
+exercise.milestones(P="the probabilities", Y="the soft labels")
 
 
 @exercise.inputs
@@ -340,6 +384,16 @@ from logitlab.models.features import standardise
 exercise = Exercise(
     one_against_rest, points=4, minutes=15, level="core", see="10.7", rtol=1e-4, atol=1e-6
 )
+exercise.hints(
+    "For one class, what are the labels of its two-class problem? Which column of `predict_proba` "
+    'then means "yes"?',
+    'Go through the sorted distinct labels. For each, fit a model with the given `l2` to "is the '
+    'label this one?", and keep its probabilities of True for the new rows. Stand those side by '
+    "side, and divide each row by its own total.",
+    "Suppose that for one new bird the Adelie, Chinstrap and Gentoo models say 0.6, 0.5 and 0.1. "
+    "Those add up to 1.2, so its row of the result is (0.5, 0.417, 0.083).",
+)
+exercise.milestones(yes="the table of each model's probabilities of yes")
 birds = datasets.load("penguins")
 
 
@@ -444,7 +498,9 @@ def _(features, labels, new, l2):
 def softmax_hessian_times(W, X, V):
     """The Hessian at W (d, K) applied to V (d, K), for X (n, d). The result has shape (d, K)."""
     P, U = softmax(X @ W), X @ V
-    return X.T @ (P * (U - np.sum(P * U, axis=1, keepdims=True)))
+    average = np.sum(P * U, axis=1, keepdims=True)
+    rates = P * (U - average)
+    return X.T @ rates
 
 
 # %% tags=["grading"]
@@ -456,6 +512,22 @@ exercise = Exercise(
     see="10.5",
     forbid=["logitlab.models.softmax.hessian"],
 )
+exercise.hints(
+    "As W moves along V, how fast do the scores move? And if a row's scores all move at the same "
+    "rate, do its probabilities move at all?",
+    "The scores move at the rate U = XV. In each row, pⱼ moves at pⱼ times the amount by which uⱼ "
+    "exceeds that row's average of u, weighted by p. The labels stay still, so Xᵀ times those "
+    "rates is the answer.",
+    "Take one row x = 1, with p = (0.75, 0.25) and u = (1, 0). The weighted average of u is 0.75. "
+    "The probabilities move at 0.75 × 0.25 and 0.25 × (−0.75), so the result is (0.1875, −0.1875).",
+    case=dict(W=[[np.log(3), 0.0]], X=[[1.0]], V=[[1.0, 0.0]]),
+)
+exercise.milestones(
+    P="the probabilities",
+    U="the rates at which the scores move",
+    average="each row's weighted average of those rates",
+    rates="the rates at which the probabilities move",
+)
 
 
 @exercise.inputs
@@ -465,7 +537,14 @@ def _(rng):
         yield dict(W=W, X=X, V=V)
 
 
-@exercise.extremes("a very long V", points=1)
+@exercise.extremes(
+    "a very long V",
+    points=1,
+    hint=(
+        "An exact product is linear in V, however long that is. Does yours move W along V, as a "
+        "finite difference does?"
+    ),
+)
 def _(rng):
     W, X = next(models(rng))
     yield dict(W=W, X=X, V=1e6 * rng.permutation(W.size).reshape(W.shape))

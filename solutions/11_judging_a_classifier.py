@@ -50,6 +50,17 @@ def precision_and_recall(y, mu, t):
 
 # %% tags=["grading"]
 exercise = Exercise(precision_and_recall, points=3, minutes=5, level="warm-up", see="11.3")
+exercise.hints(
+    "Both fractions have the same count on top. Whom does it count, and whom does each have "
+    "underneath?",
+    "On top are the 1s that were flagged. Precision divides by everyone who was flagged, and "
+    "recall by all the 1s. Deal with an empty set of flagged rows before you divide.",
+    "Take labels (1, 0, 1, 1, 1), with μ = (0.9, 0.8, 0.5, 0.3, 0.1) and t = 0.5. Just the first "
+    "two rows are flagged, and one of them is a 1. There are four 1s in all, so the precision is "
+    "0.5 and the recall 0.25.",
+    case=dict(y=[1, 0, 1, 1, 1], mu=[0.9, 0.8, 0.5, 0.3, 0.1], t=0.5),
+)
+exercise.milestones(flagged="which rows are flagged", caught="the number of 1s that are flagged")
 
 
 @exercise.inputs
@@ -61,7 +72,13 @@ def _(rng):
         yield dict(y=y, mu=mu, t=t)
 
 
-@exercise.extremes("nobody flagged", points=1)
+@exercise.extremes(
+    "nobody flagged",
+    points=1,
+    hint=(
+        "When nobody is flagged, the precision is to be 0, and the recall is still to be returned."
+    ),
+)
 def _(rng):
     yield dict(y=np.array([0, 1, 1]), mu=rng.uniform(0.1, 0.8, 3).round(1), t=0.9)
 
@@ -127,6 +144,17 @@ exercise = Exercise(
     see="11.5",
     forbid=["logitlab.metrics.scores.auc", "logitlab.metrics.scores.roc_curve"],
 )
+exercise.hints(
+    "With five rows labelled 1 and three labelled 0, how many pairs are there?",
+    "Fifteen, since every 1 meets every 0. Pick out the two groups of scores, and compare them in "
+    "two loops, or as a column against a row. A win counts 1 and a tie ½, and you want the mean.",
+    "Let the 1s score 3 and 2, and the 0s score 2 and 1. The 3 wins twice. The 2 ties once and "
+    "wins once. That is 3.5 from four pairs, or 0.875.",
+    case=dict(y=[1, 1, 0, 0], s=[3.0, 2.0, 2.0, 1.0]),
+)
+exercise.milestones(
+    ones="the scores of the rows labelled 1", zeros="the scores of the rows labelled 0"
+)
 
 
 @exercise.inputs
@@ -136,7 +164,14 @@ def _(rng):
         yield dict(y=y, s=(10 * mu - 5).round(1))
 
 
-@exercise.extremes("tied scores", points=1)
+@exercise.extremes(
+    "tied scores",
+    points=1,
+    hint=(
+        "What does your code give a pair whose two scores are equal? It should be exactly half a "
+        "win."
+    ),
+)
 def _(rng):
     yield dict(y=np.array([1, 0, 0, 1, 0]), s=rng.integers(1, 5) * np.array([1.0, 1, 1, 2, 0]))
     y, mu = forecasts(rng, 30)
@@ -221,6 +256,16 @@ def held_out_rates(category, y, fold):
 
 # %% tags=["grading"]
 exercise = Exercise(held_out_rates, points=3, minutes=10, level="core", see="11.2")
+exercise.hints(
+    "When row i is predicted, which rows is the model allowed to have seen?",
+    "Only those in other folds. Both counts, of 1s and of cases, must be over the rows that share "
+    "its category and do not share its fold.",
+    "Take three rows of one category, with labels (1, 1, 0) and folds (0, 0, 1). The first two "
+    "may see only the third, so each gets (0 + 1)/(1 + 2) = 0.333. The third sees both of them, "
+    "and gets (2 + 1)/(2 + 2) = 0.75.",
+    case=dict(category=[7, 7, 7], y=[1, 1, 0], fold=[0, 0, 1]),
+)
+exercise.milestones(known="the rows that each prediction may use")
 
 
 @exercise.inputs
@@ -305,6 +350,15 @@ def cheapest_threshold(y, mu, cost_fp, cost_fn):
 
 # %% tags=["grading"]
 exercise = Exercise(cheapest_threshold, points=4, minutes=15, level="core", see="11.4")
+exercise.hints(
+    "For one threshold, which rows are false positives and which are false negatives? On which "
+    "side is a row whose μ equals it?",
+    "Such a row is not flagged. Try 0 and every value of μ in rising order, and add up the two "
+    "kinds of error at their own prices. Keep the first threshold that reaches the lowest total.",
+    "Take μ = (0.8, 0.6, 0.4, 0.2), labels (1, 0, 1, 0), and both costs 1. The thresholds 0, 0.2, "
+    "0.4, 0.6 and 0.8 cost 2, 1, 2, 1 and 2. Two of them tie, and the smaller is 0.2.",
+    case=dict(y=[1, 0, 1, 0], mu=[0.8, 0.6, 0.4, 0.2], cost_fp=1, cost_fn=1),
+)
 
 
 @exercise.inputs
@@ -391,6 +445,16 @@ def platt_scale(s, y, s_new):
 
 # %% tags=["grading"]
 exercise = Exercise(platt_scale, points=4, minutes=10, level="core", see="11.6", atol=1e-4)
+exercise.hints(
+    "Which model do you know that chooses a and b to minimise the log-loss of logistic(as + b)?",
+    "It is logistic regression, with the old score as its only feature. The estimator wants that "
+    "feature as a table with one column. Fit it with no penalty, and ask for the probability of a "
+    "1 at the new scores.",
+    "Suppose that a third of the rows with s = 0 are 1s, and two thirds of those with s = 1. The "
+    "fit matches both shares, so b = log ½ and a = log 4. At a new score of 2 the odds are ½ × 4² "
+    "= 8, and the probability is 0.889.",
+    case=dict(s=[0.0, 0, 0, 1, 1, 1], y=[0, 0, 1, 0, 1, 1], s_new=[2.0]),
+)
 
 
 @exercise.inputs
@@ -497,6 +561,16 @@ def odd_or_even(X, y, X_new):
 
 # %% tags=["grading"]
 exercise = Exercise(odd_or_even, points=6, minutes=35, level="challenge", see="11.7")
+exercise.hints(
+    'A 1 and a 7 are both odd, and share few pixels. Could "looks like this one, or like that '
+    'one" be a linear score of anything?',
+    "Choose a few hundred training images as landmarks. Describe any image by its resemblance to "
+    "each, as a number that falls from 1 towards 0 with their squared distance. Use the same "
+    "landmarks for the new images, and cross-validate both the rate of that fall and the penalty.",
+    "Suppose that an image is at squared distances of 500 and 3000 from two landmarks. With "
+    "exp(−distance/1000), its features are 0.61 and 0.05, which tells the two apart. With "
+    "exp(−distance/10) both are nearly 0, and with exp(−distance/100000) both are nearly 1.",
+)
 
 
 def dealt(rng, target, informative=True):

@@ -49,11 +49,27 @@ def design(rng, n, d):
 def ranking_loss(s, y):
     """The mean of (1 − (a − b))² over all pairs, for scores s (n,) and labels y (n,) in {0, 1}."""
     a, b = s[y == 1], s[y == 0]
-    return (1 - a.mean() + b.mean()) ** 2 + a.var() + b.var()
+    miss = 1 - a.mean() + b.mean()
+    return miss**2 + a.var() + b.var()
 
 
 # %% tags=["grading"]
-exercise = Exercise(ranking_loss, points=3, minutes=10, level="warm-up", see="12.1")
+exercise = Exercise(ranking_loss, points=3, minutes=10, level="warm-up", see="B.5")
+exercise.hints(
+    "Treat the miss 1 − a + b as one random quantity. What are its mean and its variance?",
+    "Its mean comes from the two classes' means. Because a and b are independent, their variances "
+    "add, whatever their signs. Each variance divides by the size of its own class, and not by "
+    "one less.",
+    "Let the 1s score 1 and 3, and the 0s score 0 and 4. The four misses are 0, 4, −2 and 2, "
+    "whose squares average 6. Without the pairs, the mean miss is 1 − 2 + 2 = 1 and the variances "
+    "are 1 and 4, which gives 1² + 1 + 4.",
+    case=dict(s=[1.0, 3.0, 0.0, 4.0], y=[1, 1, 0, 0]),
+)
+exercise.milestones(
+    a="the scores of the rows labelled 1",
+    b="the scores of the rows labelled 0",
+    miss="the mean miss",
+)
 
 
 @exercise.inputs
@@ -68,7 +84,7 @@ def _(rng):
 @exercise.mistake(
     "That is the miss of the average pair, squared. Would the loop give 0 just because the two "
     "means were 1 apart?",
-    see="12.1",
+    see="B.5",
 )
 def _(s, y):
     return (1 - s[y == 1].mean() + s[y == 0].mean()) ** 2
@@ -76,7 +92,7 @@ def _(s, y):
 
 @exercise.mistake(
     "You subtracted one variance from the other. Can more scatter in b make a − b less variable?",
-    see="12.1",
+    see="B.5",
 )
 def _(s, y):
     a, b = s[y == 1], s[y == 0]
@@ -85,7 +101,7 @@ def _(s, y):
 
 @exercise.mistake(
     "Your loss rewards the rows labelled 0 for scoring higher. Check the signs inside the bracket.",
-    see="12.1",
+    see="B.5",
 )
 def _(s, y):
     a, b = s[y == 1], s[y == 0]
@@ -95,7 +111,7 @@ def _(s, y):
 @exercise.mistake(
     "Your variances divide by one less than the count. The loop estimates nothing: it takes a "
     "plain average.",
-    see="12.1",
+    see="B.5",
 )
 def _(s, y):
     a, b = s[y == 1], s[y == 0]
@@ -104,7 +120,7 @@ def _(s, y):
 
 @exercise.mistake(
     "You used the variance of all the scores together. Each of a and b is drawn from one class.",
-    see="12.1",
+    see="B.5",
 )
 def _(s, y):
     return (1 - s[y == 1].mean() + s[y == 0].mean()) ** 2 + s.var()
@@ -149,8 +165,16 @@ def streamed_moments(blocks):
 
 # %% tags=["grading"]
 joining = ["numpy.vstack", "numpy.concatenate"]
-exercise = Exercise(
-    streamed_moments, points=4, minutes=20, level="core", see="12.3", forbid=joining
+exercise = Exercise(streamed_moments, points=4, minutes=20, level="core", see="B.5", forbid=joining)
+exercise.hints(
+    "Averages of blocks cannot simply be averaged. What can simply be added?",
+    "Counts and sums can. Keep the count, the sum and the sum of squares, and finish with the "
+    "mean square less the squared mean. To save that subtraction from rounding, measure "
+    "everything from one fixed row, such as the first.",
+    "Take the blocks (1, 3) and (8), and measure from 1. They become (0, 2) and (7), so the count "
+    "is 3, the sum 9 and the sum of squares 53. The mean is 1 + 3 = 4, and the variance is 53/3 − "
+    "3² = 8.667.",
+    case=dict(blocks=Code("iter([np.array([[1.0], [3.0]]), np.array([[8.0]])])")),
 )
 
 
@@ -161,7 +185,15 @@ def _(rng):
         yield dict(blocks=Code("map(np.array, parts)", parts=[part.tolist() for part in parts]))
 
 
-@exercise.extremes("values near 10⁹", points=1, rtol=1e-4)
+@exercise.extremes(
+    "values near 10⁹",
+    points=1,
+    rtol=1e-4,
+    hint=(
+        "Do you subtract two huge numbers that are nearly equal? Measure the values from a point "
+        "near them."
+    ),
+)
 def _(rng):
     parts = [rng.uniform(0, 5, (k, 2)).round(1).tolist() for k in (5, 5, 3)]
     yield dict(blocks=Code("(1e9 + np.array(part) for part in parts)", parts=parts))
@@ -175,7 +207,7 @@ def _(rng):
 
 @exercise.planted_bug(
     "Every block still has an equal say. Should a block of one row count as much as one of six?",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     count, means, variances = 0, 0.0, 0.0
@@ -193,7 +225,7 @@ def summaries(blocks):
 @exercise.mistake(
     "Your means are right, but your variances see only the scatter inside each block. What if "
     "every block were constant, each at a different value?",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     k, means, variances = summaries(blocks)
@@ -203,7 +235,7 @@ def _(blocks):
 @exercise.mistake(
     "You allow for the scatter between the blocks' means, but there each block counts once, "
     "whatever its length.",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     k, means, variances = summaries(blocks)
@@ -213,7 +245,7 @@ def _(blocks):
 @exercise.mistake(
     "Your means are right, but nothing was added to your variances. A second loop over an "
     "iterator finds it empty, so gather all that you need in the first.",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     k, means, _ = summaries(blocks)
@@ -223,7 +255,7 @@ def _(blocks):
 @exercise.mistake(
     "The mean square and the squared mean are both near 10¹⁸, and their difference is lost in "
     "rounding. What could you subtract from every row without changing the variance?",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     n, total, squares = 0, 0.0, 0.0
@@ -235,7 +267,7 @@ def _(blocks):
 @exercise.mistake(
     "You keep the blocks, so a table too large for memory would still not fit. Which few totals "
     "would let you forget each block as soon as you have read it?",
-    see="12.3",
+    see="B.5",
 )
 def _(blocks):
     table = np.array([row for block in blocks for row in block])
@@ -278,13 +310,28 @@ def sampled_hessian(X, y, w, index):
     rows, labels = X[index], y[index]
     stands_for = (np.bincount(y) / np.bincount(labels))[labels]
     mu = logistic(rows @ w)
-    return (rows.T * (stands_for * mu * (1 - mu))) @ rows
+    m = mu * (1 - mu)
+    return (rows.T * (stands_for * m)) @ rows
 
 
 # %% tags=["grading"]
 from logitlab.models.logistic import variance
 
 exercise = Exercise(sampled_hessian, points=3, minutes=15, level="core", see="12.6")
+exercise.hints(
+    "If 10 rows were chosen from a class of 200, how many rows does each stand for?",
+    "Each stands for the size of its class over the number chosen from that class. Multiply its "
+    "μ(1 − μ) by that factor, once, and add up the chosen rows' outer products with those weights.",
+    "Take w = 0, so that each m is 0.25. From four 0s, the rows x = 1 and x = 2 are chosen, and "
+    "each stands for 2. From three 1s, x = 3 is chosen, and stands for 3. The estimate is 0.25 × "
+    "(2 × 1 + 2 × 4 + 3 × 9) = 9.25.",
+    case=dict(
+        X=[[1.0], [2], [5], [5], [3], [5], [5]], y=[0, 0, 0, 0, 1, 1, 1], w=[0.0], index=[0, 1, 4]
+    ),
+)
+exercise.milestones(
+    stands_for="the number of rows that each chosen row stands for", m="each chosen row's μ(1 − μ)"
+)
 
 
 @exercise.inputs
@@ -375,13 +422,24 @@ def _(X, y, w, index):
 # %%
 def top_leverages(X, m, k):
     """The k largest leverages in falling order, shape (k,), for X (n, d) and weights m (n,)."""
-    B = np.linalg.inv((X.T * m) @ X)
+    H = (X.T * m) @ X
+    B = np.linalg.inv(H)
     leverages = m * np.einsum("ij,ij->i", X @ B, X)
     return np.sort(leverages)[::-1][:k]
 
 
 # %% tags=["grading"]
 exercise = Exercise(top_leverages, points=4, minutes=15, level="core", see="12.3", atol=1e-12)
+exercise.hints(
+    "Write out entry (i, i) of that matrix. Which rows of X appear in it, outside the inverse?",
+    "Only row i does: the entry is mᵢ xᵢᵀH⁻¹xᵢ, where H = XᵀMX is just d × d. The product XH⁻¹ is "
+    "no larger than X. Take each of its rows' dot product with the same row of X, and sort at the "
+    "end.",
+    "Take one column x = (1, 2, 4), with m = (1, 1, 0.125). The products mx² are 1, 4 and 2, so H "
+    "= 7, and the leverages are 1/7, 4/7 and 2/7. The top two are 0.571 and 0.286.",
+    case=dict(X=[[1.0], [2.0], [4.0]], m=[1.0, 1.0, 0.125], k=2),
+)
+exercise.milestones(H="the d × d matrix XᵀMX", leverages="every row's leverage")
 
 
 @exercise.inputs
@@ -480,7 +538,8 @@ def conjugate_gradients(times, b, solve):
         eta = (u @ r) / (u @ Hu)
         p, r = p + eta * u, r - eta * Hu
         z = solve(r)
-        u = z - (z @ Hu) / (u @ Hu) * u
+        beta = -(z @ Hu) / (u @ Hu)
+        u = z + beta * u
     while True:
         yield p
 
@@ -488,6 +547,25 @@ def conjugate_gradients(times, b, solve):
 # %% tags=["grading"]
 exercise = Exercise(
     conjugate_gradients, points=5, minutes=25, level="challenge", see="12.5", take=4
+)
+exercise.hints(
+    "What is the slope of q(p + ηu) with respect to η? And what does the condition in step 1 "
+    "become when you put u into it?",
+    "The slope is η uᵀHu − uᵀr, which gives η. With z for the preconditioned residual, the "
+    "condition is zᵀHu + β uᵀHu = 0 in the old u, which gives β. A step changes the residual by "
+    "−ηHu. If it becomes exactly zero, stop stepping and go on yielding.",
+    "Take H = diag(1, 3), b = (1, 1) and no preconditioner. First u = (1, 1) and η = 2/4, so p = "
+    "(0.5, 0.5) and r = (0.5, −0.5). Then β = 1/4, so u = (0.75, −0.25) and η = 0.5/0.75. That "
+    "gives p = (1, 0.333), which is the solution.",
+    case=dict(
+        times=Code("lambda v: np.array([1.0, 3.0]) * v"), b=[1.0, 1.0], solve=Code("lambda r: r")
+    ),
+)
+exercise.milestones(
+    Hu="the product of H with the direction",
+    eta="the step size η",
+    z="the preconditioned residual",
+    beta="β",
 )
 
 
@@ -501,7 +579,14 @@ def _(rng):
         yield dict(times=Code("lambda v: H @ v", H=H), b=b, solve=solve)
 
 
-@exercise.extremes("a perfect preconditioner, which finishes in one step", points=1)
+@exercise.extremes(
+    "a perfect preconditioner, which finishes in one step",
+    points=1,
+    hint=(
+        "Once the residual is zero, your generator must go on yielding the same p, and divide by "
+        "nothing."
+    ),
+)
 def _(rng):
     h = 2.0 ** rng.integers(0, 4, 3)  # powers of two leave no rounding in the residual
     b = 1.0 * rng.integers(1, 9, 3)

@@ -13,6 +13,13 @@ def _build(args: argparse.Namespace) -> None:
     build(find_root(Path.cwd()), args.chapters, args.check)
 
 
+def _sweep(args: argparse.Namespace) -> None:
+    from logitlab.classroom.preparation import find_set
+    from logitlab.course.authoring.sweep import sweep
+
+    sweep(find_set(args.set), args.all)
+
+
 def _init(args: argparse.Namespace) -> None:
     from logitlab.course.authoring.copies import init
 
@@ -118,7 +125,15 @@ def parser() -> argparse.ArgumentParser:
         "Mark the written answers in DIR/marking.html or DIR/written.csv, and then grade again.",
     )
     grade.set_defaults(command=_grade)
-    for command in release, grade:
+    sweep = commands.add_parser(
+        "sweep",
+        help="look for wrong answers that a set's inputs let through",
+        description="Make small edits to each solution and alternative. List those that still "
+        "earn full marks, and yet fail on other inputs. Give the set an input that shows each.",
+    )
+    sweep.add_argument("--all", action="store_true", help="list every edit that earns full marks")
+    sweep.set_defaults(command=_sweep)
+    for command in release, grade, sweep:
         command.add_argument("set", metavar="SET", help="such as 08, or the path of your own set")
     for command in publish, release, grade:
         command.add_argument(

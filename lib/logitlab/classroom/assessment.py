@@ -19,6 +19,7 @@ from logitlab.course.marking.scoring import Attempt, attempts, best
 from logitlab.course.marking.statements import Cell
 from logitlab.course.runners.process import Launch, ProcessRunner
 from logitlab.course.tutor.advice import advise
+from logitlab.course.tutor.pointing import pointed
 from logitlab.course.tutor.review import examine, mark, verdicts, with_doubt
 from logitlab.course.tutor.verdict import (
     BLANK_HINT,
@@ -101,6 +102,7 @@ def _mark(submission: Submission, scheme: Scheme, run: Runner) -> list[Verdict]:
         return vetted(attempts(readings, run, lent), scheme["hidden"], run, lent)
 
     key, earlier, marked = scheme["visible"], dict[str, str](), list[Verdict]()
+    helped = set[str]()
     found = examine(key, submission.readings, partial(attempt_all, {}))
     for task, verdict in zip(key["tasks"], verdicts(key, found), strict=True):
         name = task["name"]
@@ -109,9 +111,11 @@ def _mark(submission: Submission, scheme: Scheme, run: Runner) -> list[Verdict]:
             again = best([submission.readings(task)], partial(attempt_all, earlier))[name]
             if again.score >= verdict.score:
                 verdict = _discreet(advise(again))
+                helped.add(name)
         marked.append(with_doubt(verdict, submission))
         earlier[name] = scheme["solutions"][name]
-    return marked
+    # The search's words are shown, so it must have seen no hidden input and no solution.
+    return pointed(marked, {n: a for n, a in found.items() if n not in helped}, run)
 
 
 def _discreet(verdict: Verdict) -> Verdict:

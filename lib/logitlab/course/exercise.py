@@ -21,6 +21,7 @@ class InputGroup(NamedTuple):
     rtol: float
     atol: float
     megabytes: float | None = None
+    hint: str = ""
 
 
 class KnownMistake(NamedTuple):
@@ -72,13 +73,15 @@ class Exercise:
         rtol: float | None = None,
         atol: float | None = None,
         megabytes: float | None = None,
+        hint: str = "",
     ) -> Callable[[Cases], None]:
         """Hard inputs, worth some of the points. `about` completes "but not with …".
 
-        `megabytes` is the most that a call may hold at once, beyond its arguments.
+        `megabytes` is the most that a call may hold at once, beyond its arguments. `hint` is for
+        an answer that fails here in no known way.
         """
         limits = self.rtol if rtol is None else rtol, self.atol if atol is None else atol, megabytes
-        return lambda cases: self.hard.append(InputGroup(cases, about, points, *limits))
+        return lambda cases: self.hard.append(InputGroup(cases, about, points, *limits, hint))
 
     def mistake(self, hint: str, see: str) -> Callable[[Answer], None]:
         """A wrong answer that learners really give, and what to say to them."""
@@ -104,9 +107,11 @@ class Exercise:
         """
         self.test = function
 
-    def hints(self, question: str, plan: str, worked: str, /, **case: object) -> None:
-        """Help by steps. `case` gives the arguments of the small case that the last one works."""
-        self.steps, self.worked = [question, plan, worked], case
+    def hints(
+        self, question: str, plan: str, worked: str, case: dict[str, Any] | None = None
+    ) -> None:
+        """Help by steps. `case` gives the arguments that the last one works with, to be checked."""
+        self.steps, self.worked = [question, plan, worked], case or {}
 
     def milestones(self, /, **variables: str) -> None:
         """Variables of the solution, in order, each with words for it: m="the row weights"."""

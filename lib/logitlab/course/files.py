@@ -119,7 +119,7 @@ def read_key(path: Path) -> Key:
 
 
 def _from_format_1(key: Any) -> Key:
-    """It recorded no memory limits or help by steps, and none of the imports above the exercises."""
+    """It recorded no memory limits, no help by steps, and none of the set's imports."""
     given = ["import numpy as np", *key.pop("closing_imports")]
     with suppress(OSError, KeyError):  # the book's own sets have kept their imports
         book = json.loads((BOOK / "exercises" / "keys" / f"{key['name']}.json").read_bytes())
@@ -127,7 +127,7 @@ def _from_format_1(key: Any) -> Key:
     for task in key["tasks"]:
         task |= {"given": given, "milestones": [], "hints": [], "sections": {}}
         for group in task["groups"]:
-            group["megabytes"] = None
+            group |= {"megabytes": None, "hint": ""}
     return key | {"format": FORMAT}
 
 

@@ -3,6 +3,7 @@
 import inspect
 import os
 import re
+import sys
 import textwrap
 from collections.abc import Iterator
 from contextlib import suppress
@@ -11,7 +12,7 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from logitlab.course import CourseError
+from logitlab.course import CourseError, say
 from logitlab.course.files import as_python, declared_set, read_cells
 from logitlab.course.marking.key import Task
 from logitlab.course.marking.readings import Reading, is_starter
@@ -86,6 +87,14 @@ class Kernel:
             if path := self.saved_file():
                 yield from (cell.source for cell in read_cells(path)[::-1] if cell.kind == "code")
         yield from task["given"]
+
+    def show(self, text: str, html: str) -> None:
+        """Give a notebook both forms, and a terminal the text."""
+        shell = getattr(sys.modules.get("IPython"), "get_ipython", lambda: None)()
+        if shell and hasattr(shell, "kernel"):
+            shell.display_pub.publish({"text/plain": text, "text/html": html})
+        else:
+            say(text)
 
     def saved_file(self) -> Path | None:
         """The file that JupyterLab, VS Code or Python names; or the set's last saved notebook."""

@@ -11,7 +11,7 @@ from logitlab.classroom.results.students import Student
 from logitlab.classroom.scheme import autograded_points, full_points
 from logitlab.classroom.tables import figure
 from logitlab.course.marking.key import Key
-from logitlab.course.tutor.verdict import BLANK_HINT, NOT_ATTEMPTED, Verdict
+from logitlab.course.tutor.verdict import BLANK_HINT, NOT_ATTEMPTED, Place, Verdict
 
 
 class Section(NamedTuple):
@@ -19,6 +19,7 @@ class Section(NamedTuple):
     marks: str = ""
     kind: str = ""  # passed, partial, wrong or blank
     evidence: str = ""  # which may hold the student's own text
+    places: tuple[Place, ...] = ()
     advice: str = ""
     comment: str = ""  # the instructor's
     answer: str = ""  # a written answer, as HTML
@@ -72,14 +73,15 @@ def sections(student: Student, key: Key) -> list[Section]:
 def _exercise(verdict: Verdict) -> Section:
     blank = verdict.label == NOT_ATTEMPTED
     advice = ["No answer was found." if verdict.hint == BLANK_HINT else verdict.hint]
-    advice += [f"See §{verdict.see}."] * bool(verdict.see)
+    advice += [verdict.reading]
     advice += [verdict.doubt, "This mark is pointed out to your instructor."] * bool(verdict.doubt)
     kind = "passed" if verdict.passed else "partial" if verdict.score else "wrong"
     return Section(
         verdict.headline.partition("   ")[0],
         verdict.headline.partition("   ")[2],
         kind="blank" if blank else kind,
-        evidence=verdict.evidence,
+        evidence=f"{verdict.evidence}\n{verdict.look}".strip(),
+        places=verdict.places,
         advice=" ".join(filter(None, advice)),
     )
 
@@ -102,8 +104,9 @@ def as_markdown(student: Student, key: Key) -> str:
         *(map(quoted, lines) if student.marks.shares else lines),
     ]
     for s in sections(student, key):
+        evidence = "\n".join([s.evidence, *map(str, s.places)]).strip("\n")
         advice = re.sub(r"(`[^`]*`)|([<\[$*_\\])", lambda m: m[1] or f"\\{m[2]}", s.advice)
-        parts += [f"### {s.title}   {s.marks}".strip(), quoted(s.evidence), advice, s.comment]
+        parts += [f"### {s.title}   {s.marks}".strip(), quoted(evidence), advice, s.comment]
     return "\n\n".join(filter(None, parts))
 
 

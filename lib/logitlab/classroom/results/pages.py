@@ -8,7 +8,7 @@ from statistics import mean, median
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
 from logitlab.classroom.results import feedback
 from logitlab.classroom.results.history import History, flags_of, versions
@@ -17,7 +17,8 @@ from logitlab.classroom.results.sheet import Sheet
 from logitlab.classroom.results.students import Student
 from logitlab.classroom.scheme import Scheme, autograded_points
 from logitlab.classroom.tables import figure
-from logitlab.course.tutor.verdict import KNOWN_MISTAKE, NOT_ATTEMPTED, Verdict
+from logitlab.course.tutor.reply import prose
+from logitlab.course.tutor.verdict import KNOWN_MISTAKE, NOT_ATTEMPTED, Verdict, section
 
 MISTAKES_SHOWN = 5
 
@@ -75,6 +76,9 @@ class Pages:
             autograded=most,
             spread=[spread[score] for score in range(int(most) + 1)],
             middle=(mean(scores), median(scores)) if scores else None,
+            slips=Counter(
+                _title(v.slip) for r in graded for v in r.verdicts if v.slip
+            ).most_common(),
             exercises=[_summary(each) for each in zip(*(r.verdicts for r in graded), strict=True)],
         )
 
@@ -82,7 +86,10 @@ class Pages:
 def _summary(verdicts: tuple[Verdict, ...]) -> dict[str, Any]:
     tried = [v for v in verdicts if v.label != NOT_ATTEMPTED]
     mistakes = Counter(
-        (v.hint if v.label == KNOWN_MISTAKE else f"{v.label[0].upper()}{v.label[1:]}.", v.see)
+        (
+            v.hint if v.label == KNOWN_MISTAKE else _title(v.slip or v.label),
+            v.see and section(v.see, v.sections),
+        )
         for v in tried
         if not v.passed
     )
@@ -95,6 +102,10 @@ def _summary(verdicts: tuple[Verdict, ...]) -> dict[str, Any]:
         blank=len(verdicts) - len(tried),
         mistakes=mistakes.most_common(MISTAKES_SHOWN),
     )
+
+
+def _title(name: str) -> str:
+    return f"{name[0].upper()}{name[1:]}."
 
 
 def _feedback_paths(names: list[str]) -> dict[str, str]:
@@ -111,4 +122,4 @@ def _feedback_paths(names: list[str]) -> dict[str, str]:
 
 
 def _code(text: str) -> Markup:
-    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+    return Markup(prose(text))

@@ -1,7 +1,10 @@
 """Show that a problem set marks fairly, before any student meets it."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+
+import numpy as np
 
 from logitlab.course.authoring.problem_set import ProblemSet
 from logitlab.course.authoring.recording import source_of, trial
@@ -9,6 +12,7 @@ from logitlab.course.exercise import Exercise
 from logitlab.course.files import as_python
 from logitlab.course.marking.key import Task
 from logitlab.course.marking.statements import Cell
+from logitlab.course.marking.values import decode, encode, first_items, numbers_in, plain
 from logitlab.course.runners.inline import run_inline
 from logitlab.course.tutor.advice import advise
 from logitlab.course.tutor.review import mark
@@ -18,6 +22,9 @@ from logitlab.course.tutor.verdict import NOT_ATTEMPTED
 def faults(problems: ProblemSet, seeds: Iterable[int]) -> Iterator[str]:
     """Every way in which the set would give a wrong mark or a wrong hint."""
     yield from _notebook_faults(problems)
+    for part, exercise in problems.exercises:
+        if missing := _unreached(exercise):
+            yield f"{part.number} {exercise.name}: the worked case never arrives at {missing}."
     for seed in seeds:
         for part, exercise in problems.exercises:
             for fault in task_faults(exercise, part.task(seed)):
@@ -36,6 +43,24 @@ def task_faults(exercise: Exercise, task: Task) -> Iterator[str]:
             yield f"the mistake with the hint {hint!r} is not told apart.\n{verdict}"
         if function is exercise.bug and verdict.score:
             yield "the planted bug earns marks."
+
+
+def _unreached(exercise: Exercise) -> str:
+    """What the solution makes of the worked case, if the last hint does not say so too."""
+    if not exercise.worked:
+        return ""
+    case = (
+        np.array(x) if isinstance(x, list) else decode(encode(x)) for x in exercise.worked.values()
+    )
+    result, text = (
+        plain(first_items(exercise.solution(*case), exercise.take and 2)),
+        exercise.steps[-1],
+    )
+    if isinstance(result, str):
+        return result * (result not in text)
+    said = [float(n) for n in re.findall(r"-?\d+(?:\.\d+)?", text.replace("−", "-"))]
+    last = numbers_in(result[-1] if exercise.take else result)
+    return ", ".join(f"{x:.4g}" for x in last if not np.isclose(x, said, 0, 6e-4).any())
 
 
 def _notebook_faults(problems: ProblemSet) -> Iterator[str]:

@@ -94,6 +94,7 @@ def _draw(exercise: Exercise, group: InputGroup, rng: np.random.Generator) -> Gr
         raise CourseError(f"The inputs of {exercise.name} must give {parameters}, in that order.")
     return Group(
         about=group.about,
+        hint=group.hint,
         points=group.points,
         rtol=group.rtol,
         atol=group.atol,

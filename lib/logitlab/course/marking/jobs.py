@@ -84,5 +84,12 @@ def make_job(name: str, program: Program, groups: list[Calls]) -> Job:
         for s, despite in program
     ]
     return Job(
-        name=name, steps=steps, lent={}, groups=groups, take=None, forbidden=[], seconds=SECONDS, study=None
+        name=name,
+        steps=steps,
+        lent={},
+        groups=groups,
+        take=None,
+        forbidden=[],
+        seconds=SECONDS,
+        study=None,
     )

@@ -23,6 +23,7 @@ class Group(TypedDict):
     """Inputs that earn their points together. An exercise's first group is the ordinary one."""
 
     about: str
+    hint: str  # for an answer that fails here, in no way that is known
     points: float
     rtol: float
     atol: float

@@ -21,7 +21,9 @@ from logitlab.course.tutor.verdict import (
 
 def advise(attempt: Attempt) -> Verdict:
     reading, task = attempt.reading, attempt.reading.task
-    verdict = Verdict(task["number"], task["name"], attempt.score, task["points"], sections=task["sections"])
+    verdict = Verdict(
+        task["number"], task["name"], attempt.score, task["points"], sections=task["sections"]
+    )
     if attempt.copied:
         hint = "It does well on the inputs that `check` uses, but not on new ones like them."
         return replace(verdict, label=ONLY_VISIBLE, hint=hint)
@@ -61,6 +63,11 @@ def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     if verdict.score:
         evidence = f"Right on ordinary input, but not with {group['about']}.\n{evidence}"
     known = [m for m in task["mistakes"] if _matches(m, task["groups"][: first + 1], observed)]
+    if not known and task["conditions"]:  # the hint for failing these requirements, on any input
+        mine = observed[first][case]
+        known = [
+            m for m in task["mistakes"] if all(alike(mine, o, group) for o in m["outcomes"][-1])
+        ]
     if len(known) == 1 and not attempt.forbidden:
         hint, see = known[0]["hint"], known[0]["see"]
         return replace(verdict, label=KNOWN_MISTAKE, evidence=evidence, hint=hint, see=see)
@@ -70,6 +77,8 @@ def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     if found and found.label == "wrong shape" and task["take"]:
         found = found._replace(hint=f"{found.hint} It should `yield` each iterate in turn.")
     label, hint = found or Diagnosis(UNRECOGNISED, "")
+    if label in (UNRECOGNISED, "NaN or infinity", "raises an error"):
+        hint = group["hint"] or hint
     see = "" if _unparsed(outcome) else task["see"]  # no theory will mend a bracket
     return replace(verdict, label=label, evidence=evidence, hint=hint, see=see)
 

@@ -1,6 +1,7 @@
 """The mistakes that can be made on any exercise. Each is named only when the evidence fits it."""
 
 import ast
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -27,7 +28,13 @@ def misbehaviour(outcome: Outcome) -> Diagnosis | None:
         return Diagnosis("does not finish", f"It {outcome['stopped']}.")
     if "error" in outcome:
         if "MemoryError" in outcome["error"].partition(":")[0]:
-            return Diagnosis("out of memory", "It asks for far more memory than the job needs.")
+            hint = "It asks for far more memory than the job needs."
+            if shape := re.search(r"shape (\(\d{4,9}, \d{4,9}\))", outcome["error"]):
+                hint += (
+                    f" That line builds a table of shape {shape[1]}, with an entry for each pair"
+                )
+                hint += " of rows. How much of it do you use, and can you get that part without it?"
+            return Diagnosis("out of memory", hint)
         return Diagnosis("raises an error", "")
     if names := outcome.get("changed"):
         return Diagnosis(
@@ -48,6 +55,8 @@ def wrong_values(group: Group, got: list[Plain], case: int) -> Diagnosis | None:
         if not all(isinstance(v, list) and len(v) == count for v in got + expected):
             return None
         pairs = zip(got[case], expected[case], strict=True)
+        if as_array(got[case]) is not None:
+            return Diagnosis("wrong shape", f"It gives one result, where {count} are asked for.")
         index = [same(*pair, group["rtol"], group["atol"]) for pair in pairs].index(False)
         got, expected = [v[index] for v in got], [v[index] for v in expected]
         part = f"Result {index + 1} of the {count} that you return"

@@ -15,7 +15,11 @@ from logitlab.course.tutor.watching import Watch, called, is_numeric, operands
 # A name to count it by, a pattern for the exception, and what to say. The first that fits is used.
 # {0} and {1} are the operands, {all} is all of them, and {tested} is what was worked out last.
 ERRORS = [
-    ("^ for a power", "bitwise_xor|for \\^", "In Python `^` works on bits. A power is written `**`."),
+    (
+        "^ for a power",
+        "bitwise_xor|for \\^",
+        "In Python `^` works on bits. A power is written `**`.",
+    ),
     (
         "a function that is not called",
         "'(builtin_function_or_method|function|method)'(?! object is not sub)|ufunc' (and|has)",
@@ -54,7 +58,19 @@ ERRORS = [
     (
         "a math function on an array",
         "^math.*(arrays can be converted|must be real number)",
-        "The `math` module takes one number at a time, but {arrays}. NumPy's functions take arrays.",
+        "The `math` module takes one number at a time, but {arrays}. NumPy's functions take "
+        "arrays.",
+    ),
+    (
+        "pieces without their brackets",
+        "^(concatenate|.stack|column_stack|array) .*TypeError",
+        "`np.{name}` takes all its pieces as one argument, in a list.",
+    ),
+    (
+        "np.split for uneven pieces",
+        "equal division",
+        "`np.split` makes only pieces of equal length. NumPy has a relative of it that does not "
+        "mind.",
     ),
     (
         "an array for one number",
@@ -77,7 +93,8 @@ ERRORS = [
         "a list for an array",
         "'(list|tuple)' (and|object has no attribute)|and '(list|tuple)'|multiply sequence|"
         "concatenate list|unary -: 'list|list indices must be integers or slices, not (tuple|list)",
-        "Here {all}. Arithmetic and NumPy's methods need an array, which `np.array` makes from a list.",
+        "Here {all}. Arithmetic and NumPy's methods need an array, which `np.array` makes from a "
+        "list.",
     ),
     (
         "shapes that do not meet in a product",
@@ -118,7 +135,11 @@ ERRORS = [
         "not (iterable|subscriptable)|has no len|unsized|0-d array|'(float|int)' object has no",
         "Here {all}, which has no entries to go through.",
     ),
-    ("a pair that does not unpack", "to unpack|cannot unpack", "Count the names on the left: {tested}."),
+    (
+        "a pair that does not unpack",
+        "to unpack|cannot unpack",
+        "Count the names on the left: {tested}.",
+    ),
     (
         "an array of integers",
         "Cannot cast ufunc",
@@ -127,24 +148,49 @@ ERRORS = [
     (
         "a matrix that cannot be solved with",
         "LinAlgError|^solve .*mismatch",
-        "Here {all}. A solve or an inverse needs a square matrix with independent columns, and a "
-        "right-hand side with as many rows.",
+        "Here {all}. `{name}` needs a square matrix, and a solve or an inverse needs one with "
+        "independent columns. Is this the matrix in your formula?",
     ),
     (
         "the wrong arguments",
         "positional argument|keyword argument",
         "This call does not have the arguments that the function takes. Look at its definition.",
     ),
-    ("a division by zero", "ZeroDivisionError", "Here {1}. Which input leads to that, and what should happen then?"),
+    (
+        "a division by zero",
+        "ZeroDivisionError",
+        "Here {1}. Which input leads to that, and what should happen then?",
+    ),
     (
         "a number out of range",
         "math domain error|math range error|OverflowError|expected a (positive|nonnegative)",
         "Here {all}, which is outside what this function can take.",
     ),
-    ("nothing to choose from", "empty sequence|iterable argument is empty|zero-size", "Here {all}."),
-    ("an array for a list", "ndarray' object has no attribute '(append|index)", "Here {0}, and only a list has that method."),
+    (
+        "nothing to choose from",
+        "empty sequence|iterable argument is empty|zero-size",
+        "Here {all}.",
+    ),
+    (
+        "an array for a list",
+        "ndarray' object has no attribute '(append|index|count|extend|pop)",
+        "Here {0}, and only a list has that method.",
+    ),
 ]
-CHANGE_IN_PLACE = {"sort", "append", "extend", "reverse", "shuffle", "fill_diagonal", "fill", "insert"}
+# These errors may be set off far from their cause, so an edit elsewhere is worth looking for.
+SYMPTOMS = re.compile(
+    "shapes|fit|join|index|array for|for an array|unpack|solved|if on|no value|^$"
+)
+CHANGE_IN_PLACE = {
+    "sort",
+    "append",
+    "extend",
+    "reverse",
+    "shuffle",
+    "fill_diagonal",
+    "fill",
+    "insert",
+}
 IMPORTS = {
     "np": "import numpy as np",
     **{name: f"import {name}" for name in ["numpy", "math", "itertools", "scipy"]},
@@ -152,18 +198,22 @@ IMPORTS = {
 }
 
 
-def explain(error: BaseException, watch: Watch, task: Task, scope: dict[str, Any]) -> tuple[str, str, Any]:
+def explain(
+    error: BaseException, watch: Watch, task: Task, scope: dict[str, Any]
+) -> tuple[str, str, Any]:
     """The kind of error, what to say of it, and the node to point at."""
     node = watch.open[-1]
     parts = _parts(node, watch)
     if isinstance(error, NameError):
         return *_unknown(node, error, watch, task, scope), node
-    if "NoneType" in str(error):
-        for part in [*parts, watch.last]:
-            if watch.latest.get(part, 0) is None and isinstance(source := watch.source(part), ast.Call):
-                why = "changes its array or list in place" if called(source) in CHANGE_IN_PLACE else "has no `return` for this case"
-                text = f"`{_text(source)}` gives back None, because `{called(source)}` {why}."
-                return "a result of None", text, source
+    if "NoneType" in str(error) and (found := why_none([*parts, watch.last], watch)):
+        return found
+    if any(callable(watch.latest[part]) for part in parts) and called(node) in (
+        "solve",
+        "inv",
+        "dot",
+    ):
+        error = TypeError("a 'function' is no array")
     name = ast.unparse(node.func) if isinstance(node, ast.Call) else type(node).__name__
     summary = f"{name.removeprefix('np.').removeprefix('linalg.')} {type(error).__name__}: {error}"
     for kind, pattern, text in ERRORS:
@@ -174,27 +224,58 @@ def explain(error: BaseException, watch: Watch, task: Task, scope: dict[str, Any
         near = get_close_matches(node.attr, dir(watch.latest[node.value]), 1, 0.75)
         text = f"`{_text(node.value)}` has nothing called `{node.attr}`."
         return "a misspelt name", text + "".join(f" Did you mean `{n}`?" for n in near), node
-    return "", f"Here {_facts(node, parts, watch)['all']}." if parts else "", node
+    return "", "", node
+
+
+def why_none(nodes: list[Any], watch: Watch) -> tuple[str, str, Any] | None:
+    """The call that gave None, if one of these expressions holds what it gave."""
+    for node in nodes:
+        source = watch.source(node)
+        if watch.latest.get(node, 0) is None and isinstance(source, ast.Call):
+            in_place = called(source) in CHANGE_IN_PLACE
+            why = "does its work in place" if in_place else "reaches no `return` on this input"
+            return (
+                "a result of None",
+                f"`{_text(source)}` gives back None, because it {why}.",
+                source,
+            )
+    return None
 
 
 def _parts(node: Any, watch: Watch) -> list[Any]:
-    if isinstance(node, ast.Call) and is_numeric(watch.latest.get(getattr(node.func, "value", None))):
+    if isinstance(node, ast.Call) and is_numeric(
+        watch.latest.get(getattr(node.func, "value", None))
+    ):
         return [node.func.value, *node.args]  # type: ignore[attr-defined]
     if isinstance(node, ast.AugAssign) and isinstance(node.target, ast.Name):
         watch.latest[node.target] = watch.scope_of(node).get(node.target.id)
-    parts = [p for part in operands(node) for p in (part.elts if node is not part and isinstance(node, ast.Subscript) and isinstance(part, ast.Tuple) else [part])]
+    parts = [
+        p
+        for part in operands(node)
+        for p in (
+            part.elts
+            if node is not part and isinstance(node, ast.Subscript) and isinstance(part, ast.Tuple)
+            else [part]
+        )
+    ]
     return [part for part in parts if part in watch.latest]
 
 
 def _facts(node: Any, parts: list[Any], watch: Watch) -> dict[str, str]:
     def these(nodes: Iterator[Any] | list[Any]) -> str:
-        chosen = [n for n in nodes if not isinstance(n, ast.Constant)][:3] or parts[:3] or [watch.last]
+        chosen = (
+            [n for n in nodes if not isinstance(n, ast.Constant)][:3] or parts[:3] or [watch.last]
+        )
         return " and ".join(_describe(part, watch) for part in chosen)
 
     def inexact(part: Any) -> bool:
         return is_numeric(value := watch.latest.get(part)) and np.asarray(value).dtype.kind == "f"
 
-    inside = [p for part in operands(node) for p in (operands(part) if isinstance(part, ast.Slice | ast.Tuple | ast.List) else [part])]
+    inside = [
+        p
+        for part in operands(node)
+        for p in (operands(part) if isinstance(part, ast.Slice | ast.Tuple | ast.List) else [part])
+    ]
     return dict(
         all=these(parts),
         arrays=these(p for p in parts if isinstance(watch.latest[p], np.ndarray | list)),
@@ -216,7 +297,13 @@ def _describe(node: Any, watch: Watch) -> str:
     elif isinstance(value, list | tuple):
         what = f"is a {type(value).__name__} of length {len(value)}"
     else:
-        what = "is a function" if callable(value) else "is None" if value is None else f"is a {type(value).__name__}"
+        what = (
+            "is a function"
+            if callable(value)
+            else "is None"
+            if value is None
+            else f"is a {type(value).__name__}"
+        )
     return f"`{_text(node)}` {what}"
 
 
@@ -225,12 +312,21 @@ def _text(node: ast.AST) -> str:
     return text if len(text) < 50 else f"{text[:45]}…"
 
 
-def _unknown(node: Any, error: NameError, watch: Watch, task: Task, scope: dict[str, Any]) -> tuple[str, str]:
+def _unknown(
+    node: Any, error: NameError, watch: Watch, task: Task, scope: dict[str, Any]
+) -> tuple[str, str]:
     found = re.search(r"'(\w+)'", str(error))
     name = found[1] if found else ""
     if isinstance(error, UnboundLocalError):
-        return "a variable with no value yet", f"`{name}` is used before any line has given it a value, at least for this input."
-    handed_out = [s for s in task["given"] if re.search(rf"(?s)^(from|import) .*\b{name}\b(?![.\w]| import)", s)]
+        return (
+            "a variable with no value yet",
+            f"`{name}` is used before any line has given it a value, at least for this input.",
+        )
+    handed_out = [
+        s
+        for s in task["given"]
+        if re.search(rf"(?s)^(from|import) .*\b{name}\b(?![.\w]| import)", s)
+    ]
     line = next(iter(handed_out), IMPORTS.get(name)) or _from_library(name, task)
     if line:
         return "a missing import", f"`{name}` has not been imported. Run `{line}` first."
@@ -257,20 +353,31 @@ def _from_library(name: str, task: Task) -> str:
     return ""
 
 
-def not_finite(watch: Watch, word: str) -> tuple[str, Any]:
+def not_finite(watch: Watch, word: str) -> tuple[str, list[Any]]:
     """How the first NaN or infinity came about, and where."""
     node, values = watch.first[word]
     numbers = [np.asarray(value, float) for value in values if is_numeric(value)]
     name, op = called(node), getattr(node, "op", None)
-    infinite = any(np.isinf(x).any() for x in numbers)
+    from_infinity = any(np.isinf(x).any() for x in numbers)
     if isinstance(op, ast.Div):
-        why = "it divides one infinity by another" if infinite else "it divides 0 by 0" if word == "nan" else "it divides by 0"
-    elif name.startswith("log") or name == "sqrt":
-        why = f"it takes the {name} of {'a negative number' if word == 'nan' else '0'}"
-    elif infinite:
-        why = "it multiplies infinity by 0" if isinstance(op, ast.Mult | ast.MatMult) else "two infinities meet"
-    elif any(not x.size for x in numbers) or name == "mean":
-        why = "it averages no numbers at all"
+        why = (
+            "divides infinity by infinity"
+            if from_infinity
+            else f"divides {'0 ' * (word == 'nan')}by 0"
+        )
+    elif name.startswith("log") or name == "sqrt" or (isinstance(op, ast.Pow) and word == "nan"):
+        why = f"takes the {name or 'root'} of {'a negative number' if word == 'nan' else '0'}"
+    elif from_infinity:
+        why = (
+            "multiplies infinity by 0"
+            if isinstance(op, ast.Mult | ast.MatMult)
+            else "meets infinity"
+        )
     else:
-        why = "the result is too large for a float" if word == "inf" else "it has no value"
-    return f"{'NaN' if word == 'nan' else 'Infinity'} first appears in `{_text(node)}`, where {why}.", node
+        why = "is too large for a float" if word == "inf" else "has no numbers to work on"
+    text = f"{'NaN' if word == 'nan' else 'Infinity'} first appears where `{_text(node)}` {why}."
+    earlier = "inf" if from_infinity else "zero" if why.endswith(" 0") else ""
+    if earlier not in watch.first or (source := watch.first[earlier][0]) is node:
+        return text, [node]
+    result = "given infinity" if from_infinity else "rounded to 0"
+    return f"{text} Before that, `{_text(source)}` has {result}.", [source, node]

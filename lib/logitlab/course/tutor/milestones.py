@@ -28,15 +28,21 @@ def progress(milestones: list[Milestone], case: int, watch: Watch) -> str:
         wanted = milestone["values"][case]
         holders = [_holders(value, history) for value in wanted]
         if wanted and all(holders):
-            names = [variable(n) for n in holders[-1] if variable(n) and all(n in h for h in holders)]
+            names = [
+                variable(n) for n in holders[-1] if variable(n) and all(n in h for h in holders)
+            ]
             right += names[:1]
             missing = ""  # they have got past it by some other road
         elif wanted and not missing:
             opposite = all(_holders(np.negative(value), history) for value in wanted)
             if holders[0]:
-                missing = f"{milestone['about'].capitalize()}: right at first, but not on a later turn."
+                missing = (
+                    f"{milestone['about'].capitalize()}: right at first, but not on a later turn."
+                )
             elif not opposite:
-                missing = f"One way there goes through {milestone['about']}, which nothing here holds."
+                missing = (
+                    f"One way there goes through {milestone['about']}, which nothing here holds."
+                )
     names = [f"`{name}`" for name in dict.fromkeys(right)]
     good = f"Your {' and '.join(names)} {'are' if names[1:] else 'is'} right." if names else ""
     return f"{good} {missing}".strip()

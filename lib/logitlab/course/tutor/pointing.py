@@ -15,6 +15,7 @@ from logitlab.course.tutor.verdict import (
     KNOWN_MISTAKE,
     NOT_ATTEMPTED,
     ONLY_VISIBLE,
+    UNRECOGNISED,
     Place,
     Verdict,
 )
@@ -24,7 +25,8 @@ MAX_CHARACTERS = 10_000  # of an answer and its helpers; the longest solution ha
 MAX_PLACES = 3
 MAX_NOTE = 600
 _EXPLAINED = NOT_ATTEMPTED, ONLY_VISIBLE, CALLS_FAILING, "calls the library", "out of memory"
-_VAGUE = "wrong result", "raises an error", "NaN or infinity", "does not finish", "wrong shape"
+TWO = "two slips at once"
+_VAGUE = UNRECOGNISED, "raises an error", "NaN or infinity", "does not finish", "wrong shape"
 
 
 def pointed(verdicts: list[Verdict], found: dict[str, Attempt], run: Runner) -> list[Verdict]:
@@ -47,7 +49,13 @@ def _worth_study(verdict: Verdict, attempt: Attempt) -> bool:
     code = _code(attempt)
     if verdict.passed or verdict.label in _EXPLAINED or verdict.label.startswith("leans"):
         return False
-    if not code or not all(s.node for s in code) or sum(len(s.source) for s in code) > MAX_CHARACTERS:
+    if verdict.label == "raises an error" and verdict.hint and not verdict.see:
+        return False  # the cause is known to lie elsewhere in the notebook
+    if (
+        not code
+        or not all(s.node for s in code)
+        or sum(len(s.source) for s in code) > MAX_CHARACTERS
+    ):
         return False
     if verdict.label == "does not finish":  # any other way of not finishing would only happen again
         loops = any(isinstance(n, ast.While) for s in code if s.node for n in ast.walk(s.node))
@@ -70,61 +78,63 @@ def _job(verdict: Verdict, attempt: Attempt) -> Job:
 
 
 def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
-    code, known = _code(attempt), verdict.label == KNOWN_MISTAKE
+    code, task = _code(attempt), attempt.reading.task
+    known, before = verdict.label == KNOWN_MISTAKE, verdict
     if "cause" in finding:
-        kind, text, span = finding["cause"]
-        hint = verdict.hint if known else ""
-        places = (_place(span, code),)
-        verdict = replace(verdict, note=_text(text), places=places, hint=hint, slip=_text(kind)[:50])
-    elif not known:
-        verdict = replace(verdict, note=_text(finding.get("progress", "")))
-    kind, places = _agreed(finding.get("mends", []), code)
-    if not places:
-        return verdict
+        slip, text, spans = finding["cause"]
+        hint = verdict.hint if known or verdict.score else ""
+        verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
+        verdict = replace(verdict, slip=_text(slip)[:50])
+    kind, places, repeated = _agreed(finding.get("mends", []), code)
+    # Beside a hint that already tells the story, a choice of lines would only distract.
+    if not places or (len(places) > 1 and not repeated and (known or verdict.score)):
+        return replace(verdict, note=verdict.note or _text(finding.get("progress", "")))
 
-    name, hint = SLIPS.get(kind, ("one small slip", "One small change here would mend it."))
+    slip, hint = SLIPS.get(kind, ("one small slip", ""))
     if "first" in finding:
         first, spans = finding["first"]
-        both = sorted([(_place(spans[0], code), SLIPS[first][1]), (places[0], hint if kind else "")])
-        hint = "There are two slips."
-        hint += "".join(f" Line {place.line}: {text}" for place, text in both if text)
-        return replace(verdict, places=tuple(p for p, _ in both), hint=hint, slip="two slips at once")
-    if len(places) > 1:
-        repeated = any(len(spans) > 1 for _, spans in finding["mends"][:1])
-        where = "It is the same slip in each place." if repeated else "A change to any one of these lines would mend it."
-        hint = f"{hint} {where}" if kind else where
-    if "leaves" in finding:
-        left = attempt.reading.task["mistakes"][finding["leaves"]]
-        hint = f"There are two slips. {hint if kind else ''} With that mended, one is left: {left['hint']}"
-        return replace(verdict, places=places, hint=hint, see=left["see"], slip="two slips at once")
-    if known and kind not in MECHANICAL:
-        return replace(verdict, places=places, slip=name)
-    if known:
-        return replace(verdict, places=places, hint=hint, slip=name, label="wrong result", see=attempt.reading.task["see"])
-    if verdict.label not in _VAGUE:  # what is plain from the outputs still holds
-        hint = verdict.hint
-    if "cause" in finding and verdict.slip == name:
-        hint = ""
-    return replace(verdict, places=places, hint=hint, slip=name)
+        both = sorted([(_place(spans[0], code), SLIPS[first][1]), (places[0], hint)])
+        said = dict.fromkeys(f"In line {place.line}: {text}" for place, text in both if text)
+        slip, hint, places = (
+            TWO,
+            " ".join(["There are two slips.", *said]),
+            (both[0][0], both[1][0]),
+        )
+    elif "leaves" in finding:
+        left = task["mistakes"][finding["leaves"]]
+        slip, hint = TWO, f"There are two slips, and this is one. {hint} The other: {left['hint']}"
+        verdict = replace(verdict, see=left["see"])
+    elif known and kind in MECHANICAL:
+        verdict = replace(verdict, label=UNRECOGNISED, see=task["see"])
+    elif verdict.label not in _VAGUE:  # what the outputs show is true, and more particular
+        hint = before.hint
+    if len(places) > 1 and not repeated and slip != TWO:
+        hint += " A change to any one of these lines would mend it."
+    note = verdict.note if verdict.label == "raises an error" and kind != "whole" else ""
+    return replace(verdict, note=note, places=places, slip=slip, hint=" ".join(hint.split()))
 
 
-def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place, ...]]:
-    """The kind of slip and its place, or as much of those as all the mends agree on."""
-    if not mends:
-        return "", ()
+def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place, ...], bool]:
+    """As much as the mends agree on: a kind of slip, its places, and whether it is in them all."""
     order = list(SLIPS)
-    mends = [m for m in mends if len(m[1]) == 1] or mends[:1]
-    mends.sort(key=lambda mend: (order.index(mend[0]), mend[1][0][3] - mend[1][0][2]))
-    kind, best = mends[0]
-    if len(best) > 1:
-        return kind, tuple(sorted({_place(span, code) for span in best}))[:MAX_PLACES]
-    lines: dict[tuple[int, int], Mend] = {}
-    for mend in mends:
-        lines.setdefault((mend[1][0][0], mend[1][0][1]), mend)
-    if len(lines) > MAX_PLACES:
-        return "", ()
-    places = tuple(sorted(_place(spans[0], code) for _, spans in lines.values()))
-    return kind if all(k == kind for k, _ in lines.values()) else "", places
+
+    def plainest(mend: Mend) -> tuple[bool, int, int]:
+        kind, spans = mend
+        return len(spans) > 1, order.index(kind), spans[0][3] - spans[0][2]
+
+    lines: dict[tuple[int, ...], Mend] = {}
+    for kind, spans in sorted(mends, key=plainest):
+        if len(spans) == 1:
+            lines.setdefault(tuple(spans[0][:2]), (kind, spans))
+        elif not lines:
+            return kind, _places(spans, code), True
+    kinds = {kind for kind, _ in lines.values()}
+    spans = [spans[0] for _, spans in lines.values()] if len(lines) <= MAX_PLACES else []
+    return kinds.pop() if len(kinds) == 1 else "", _places(spans, code), False
+
+
+def _places(spans: list[Span], code: list[Statement]) -> tuple[Place, ...]:
+    return tuple(sorted({_place(span, code) for span in spans}))[:MAX_PLACES]
 
 
 def _place(span: Span, code: list[Statement]) -> Place:
@@ -134,7 +144,13 @@ def _place(span: Span, code: list[Statement]) -> Place:
     start, stop = (len(text.encode()[:at].decode(errors="ignore")) for at in (start, stop))
     indent = len(text) - len(text.lstrip())
     inside = "" if statement is code[-1] else min(statement.binds, default="")
-    return Place(inside, statement.line + line - 1, text.strip()[:300], start - indent, min(stop, 300) - indent)
+    return Place(
+        inside,
+        statement.line + line - 1,
+        text.strip()[:300],
+        start - indent,
+        min(stop, 300) - indent,
+    )
 
 
 def _text(text: str) -> str:

@@ -26,7 +26,11 @@ _ELSEWHERE = "NameError|ModuleNotFoundError|ImportError|FileNotFoundError|Permis
 
 
 def mark(
-    key: Key, cells: list[Cell], run: Runner, names: Collection[str] | None = None, search: bool = True
+    key: Key,
+    cells: list[Cell],
+    run: Runner,
+    names: Collection[str] | None = None,
+    search: bool = True,
 ) -> list[Verdict]:
     """Mark the named exercises, or all of them, from a saved notebook's cells."""
     submission = Submission(cells, key["tasks"])

@@ -15,8 +15,9 @@ from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
 MAX_WORK = 1_800_000  # see trials.py
-# Taking something away can turn any answer into "you left this out", which would be a false story.
-DESTRUCTIVE = {"extra", "line", "needless", "quantity", "name", "number", "order", "loop", "branch"}
+# Other edits can turn almost any answer into "you left this out", which would be a false story.
+HARMLESS = {"caret", "times", "call", "return", "depth", "twice", "epsilon", "count", "axis"}
+HARMLESS |= {"transpose", "sign", "average", "product", "entrywise", "quotient", "power"}
 
 
 class Lead(NamedTuple):
@@ -61,8 +62,19 @@ class Search:
         return None, []
 
     def towards_known(self) -> list[Lead]:
-        """The edits that leave only a known mistake."""
-        return [x for x in self.leads if x.mistake is not None and x.edit.kind not in DESTRUCTIVE]
+        """The edits that bring it closer, and leave only a known mistake."""
+        cases, trials = [self.probe, *self.others], self.trials
+
+        def distances() -> list[float]:
+            function = trials.define()
+            return [self._distance(self._run(function, case), case) for case in cases]
+
+        before, found = distances(), []
+        for lead in self.leads:
+            if lead.mistake is not None and lead.edit.kind in HARMLESS:
+                with lead.edit.made():
+                    found += [lead] * (sum(distances()) < sum(before))
+        return found
 
     def _rounds(self) -> Iterator[list[Edit]]:
         watch = Watch(self.trials.tree)
@@ -90,7 +102,9 @@ class Search:
                 return True
         if leads is not None and not trials.agree(outcome, self.before, self.probe):
             mistake = self._known(function, outcome)
-            leads.append(Lead(self._distance(outcome) - (mistake is not None), edit, mistake))
+            leads.append(
+                Lead(self._distance(outcome, self.probe) - (mistake is not None) / 2, edit, mistake)
+            )
         return False
 
     def _run(self, function: Any, case: Case) -> Outcome:
@@ -104,18 +118,18 @@ class Search:
             return None  # errors and unmet conditions are too much alike
         for number, mistake in enumerate(trials.task["mistakes"]):
             recorded = mistake["outcomes"]
-            if len(recorded) == 1 and trials.agree(outcome, recorded[0][probe.index], probe):
+            if len(recorded) == 1 and trials.agree(outcome, recorded[0][probe.number], probe):
                 runs = ((self._run(function, case), case) for case in self.others)
-                if all(trials.agree(got, recorded[0][case.index], case) for got, case in runs):
+                if all(trials.agree(got, recorded[0][case.number], case) for got, case in runs):
                     return number
         return None
 
-    def _distance(self, outcome: Outcome) -> float:
+    def _distance(self, outcome: Outcome, case: Case) -> float:
         """From 0 for the right numbers to 1 for useless ones; more for no numbers or an error."""
         if "value" not in outcome:
             moved_on = "value" not in self.before and self.trials.used.steps > self._steps_before
             return 2 if moved_on else 3
-        got, wanted = numbers_in(outcome["value"]), numbers_in(self.trials.expected(self.probe))
+        got, wanted = numbers_in(outcome["value"]), numbers_in(self.trials.expected(case))
         if got.shape != wanted.shape or not got.size:
             return 1.5
         with np.errstate(all="ignore"):

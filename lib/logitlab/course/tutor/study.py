@@ -6,22 +6,24 @@ from typing import Any, TypedDict
 import numpy as np
 
 from logitlab.course.marking.jobs import Study
+from logitlab.course.marking.key import Outcome
 from logitlab.course.marking.values import numbers_in
 from logitlab.course.tutor import errors
 from logitlab.course.tutor.edits.trees import Edit
 from logitlab.course.tutor.milestones import progress
 from logitlab.course.tutor.search import Search
-from logitlab.course.tutor.trials import Runaway, Trials
+from logitlab.course.tutor.trials import Case, Runaway, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_SIZE = 20_000  # numbers in an input; with more, a trial takes too long to repeat
+NOT_FINITE, ENDLESS = "NaN or infinity", "an endless loop"
 
 Span = list[int]  # which of the sources, the line in it, and the first and last byte of that line
 Mend = tuple[str, list[Span]]  # a kind of slip, and where it is
 
 
 class Finding(TypedDict, total=False):
-    cause: tuple[str, str, Span]  # of an exception or a NaN: its kind, what to say, and where
+    cause: tuple[str, str, list[Span]]  # of an exception or a NaN: its kind, what to say, and where
     mends: list[Mend]  # any one of which makes the answer pass, once `first` is made too
     first: Mend
     leaves: int  # the known mistake that is all that is left, after any one of the mends
@@ -42,17 +44,23 @@ class _Study:
         trials, brief, found = self.trials, self.brief, Finding()
         group, index = brief["case"]
         cases = [case for g in sorted({0, group}) for case in trials.cases(g)]
+        watch = Watch(trials.tree)
         shown = next(case for case in cases if case[:2] == (group, index))
-        if cause := self._cause(shown):
-            found["cause"] = cause
+        outcome = trials.run(trials.define(watch), shown)
+        if cause := self._cause(outcome, shown, watch):
+            kind, text, nodes = cause
+            found["cause"] = kind, text, list(map(self._span, nodes))
+            if kind not in (NOT_FINITE, ENDLESS) and not errors.SYMPTOMS.search(kind):
+                return found
         function = trials.define()
         small = [case for case in cases if case.size <= MAX_SIZE]
         failing = [c for c in small if not trials.passes(trials.run(function, c), c)]
         if not failing:
             return found
         search = Search(trials, cases, min(failing, key=lambda case: case.size))
-        # A known mistake needs only its line, and no far-fetched story explains a hard input.
-        thorough = not (brief["known"] or group)
+        # A known mistake needs only its line. At an extreme, or where many answers are right,
+        # a far-fetched edit is more likely to pass by luck than to be the story.
+        thorough = not (brief["known"] or group or trials.task["conditions"])
         mends = search.singles(3 if thorough else 1)
         if thorough and not mends:
             first, mends = search.pairs()
@@ -65,25 +73,28 @@ class _Study:
         if thorough and "first" not in found:
             watch, case = Watch(trials.tree), failing[-1]
             if "value" in trials.run(trials.define(watch), case):
-                found["progress"] = progress(brief["task"]["milestones"], case.index, watch)
+                found["progress"] = progress(brief["task"]["milestones"], case.number, watch)
         return found
 
-    def _cause(self, case: Any) -> tuple[str, str, Span] | None:
-        trials = self.trials
-        watch = Watch(trials.tree)
-        outcome = trials.run(trials.define(watch), case)
-        if isinstance(trials.error, Runaway):
+    def _cause(
+        self, outcome: Outcome, case: Case, watch: Watch
+    ) -> tuple[str, str, list[Any]] | None:
+        error = self.trials.error
+        if isinstance(error, Runaway):
             loops = [node for node in watch.open if isinstance(node, ast.While)]
             text = "This loop goes on and on. What would have to change for it to end?"
-            return ("an endless loop", text, self._span(loops[-1])) if loops and self.brief["stopped"] else None
-        if trials.error and watch.open:
-            kind, text, node = errors.explain(trials.error, watch, trials.task, self.scope)
-            return kind, text, self._span(node)
-        got, wanted = numbers_in(outcome.get("value")), numbers_in(trials.expected(case))
+            return (ENDLESS, text, loops[-1:]) if loops and self.brief["stopped"] else None
+        if error and watch.open:
+            kind, text, node = errors.explain(error, watch, self.trials.task, self.scope)
+            if kind or "nan" not in watch.first:
+                return kind, text, [node]
+            return NOT_FINITE, *errors.not_finite(watch, "nan")
+        if outcome.get("value") is None and (none := errors.why_none([watch.last], watch)):
+            return (*none[:2], [none[2]]) if isinstance(watch.open[-1], ast.Return) else None
+        got, wanted = numbers_in(outcome.get("value")), numbers_in(self.trials.expected(case))
         for word, test in ("nan", np.isnan), ("inf", np.isinf):
             if test(got).sum() > test(wanted).sum() and word in watch.first:
-                text, node = errors.not_finite(watch, word)
-                return "NaN or infinity", text, self._span(node)
+                return NOT_FINITE, *errors.not_finite(watch, word)
         return None
 
     def _mend(self, edit: Edit) -> Mend:

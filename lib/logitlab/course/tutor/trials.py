@@ -31,7 +31,7 @@ _LAZY_HINTS = __future__.annotations.compiler_flag
 
 class Case(NamedTuple):
     group: int
-    index: int
+    number: int
     size: int  # how many numbers go in
 
 
@@ -61,7 +61,9 @@ class Trials:
         self._size = len(parts)
         read = {part.id for part in parts if isinstance(part, ast.Name)}
         # An edit must not write into the notebook's own variables.
-        self._data = {n: scope[n] for n in read if isinstance(scope.get(n), np.ndarray | list | dict)}
+        self._data = {
+            n: scope[n] for n in read if isinstance(scope.get(n), np.ndarray | list | dict)
+        }
         self._scope = scope | {NUMPY: np}
         self._calls = calls_of(task)
         self._meets: dict[str, Any] = {}
@@ -79,19 +81,23 @@ class Trials:
         self._scope |= {name: copy(value) for name, value in self._data.items()}
         self._scope |= watch.hooks if watch else {}
         with suppress(Exception):
-            exec(compile(watch.tree if watch else self.tree, FILE, "exec", _LAZY_HINTS), self._scope)
+            exec(
+                compile(watch.tree if watch else self.tree, FILE, "exec", _LAZY_HINTS), self._scope
+            )
             return self._scope[self.task["name"]]
         return None
 
     def run(self, function: Any, case: Case, limits: Limits | None = None) -> Outcome:
         """What the marking would observe."""
         self.error: BaseException | None = None
-        inputs = self._calls[case.group]["inputs"][case.index]
-        outcome = call(partial(self._counted, function, limits or Limits()), inputs, None, None, self._note)
+        inputs = self._calls[case.group]["inputs"][case.number]
+        outcome = call(
+            partial(self._counted, function, limits or Limits()), inputs, None, None, self._note
+        )
         self.work += PER_CALL + self.used.steps * (1 + case.size / 2_000)
         self.work += case.size / ENTRIES_PER_UNIT
         if self.task["conditions"] and outcome.get("value") is not None:
-            given = self.task["groups"][case.group]["inputs"][case.index]
+            given = self.task["groups"][case.group]["inputs"][case.number]
             meets = partial(self._meets["meets"], with_arrays(outcome["value"]))
             used = self.used
             met = call(partial(self._counted, meets, Limits()), given, None, None)
@@ -100,7 +106,7 @@ class Trials:
         return outcome
 
     def expected(self, case: Case) -> Plain:
-        return self.task["groups"][case.group]["expected"][case.index]
+        return self.task["groups"][case.group]["expected"][case.number]
 
     def agree(self, a: Outcome, b: Outcome, case: Case) -> bool:
         return alike(a, b, self.task["groups"][case.group])

@@ -11,6 +11,7 @@ import numpy as np
 MAX_EVENTS = 5_000
 MAX_KEPT = 2_000  # entries of one array
 _UNWATCHED = ast.JoinedStr, ast.pattern, ast.arguments
+_NEVER_ZERO = "exp", "prod", "logistic", "softmax"  # except by underflow
 _NO_VALUE = ast.Slice, ast.Starred, ast.Yield, ast.YieldFrom
 
 
@@ -47,7 +48,9 @@ class Watch:
         self.named: dict[Any, dict[str, Any]] = defaultdict(dict)  # each definition's variables
         self.open: list[Any] = []  # what has begun and not finished, innermost last
         self.last: Any = None  # the expression that finished last
-        self.first: dict[str, tuple[Any, list[Any]]] = {}  # "nan" and "inf": where, and from what
+        self.first: dict[
+            str, tuple[Any, list[Any]]
+        ] = {}  # of a "nan", "inf" or "zero", with operands
         self._nodes: list[Any] = []
         self._home = {part: top for top in tree.body for part in ast.walk(top)}
         self._sources = {
@@ -77,8 +80,8 @@ class Watch:
         if value is not None and not is_numeric(value) and node.id not in own:
             return []
 
-        def form(x: object) -> object:
-            return np.ndim(x) > 0 if is_numeric(x) else type(x)  # type: ignore[call-overload]
+        def form(x: Any) -> object:
+            return np.ndim(x) > 0 if is_numeric(x) else type(x)
 
         return [n for n in own if n != node.id and (value is None or form(own[n]) == form(value))]
 
@@ -106,7 +109,9 @@ class Watch:
             if np.size(value) <= MAX_KEPT and len(self.events) < MAX_EVENTS:
                 self.events.append(Event(node, copy(value)))
             if isinstance(node, ast.BinOp | ast.Call) and not isinstance(value, int):
-                for word, test in ("nan", np.isnan), ("inf", np.isinf):
+                tests: list[tuple[str, Any]] = [("nan", np.isnan), ("inf", np.isinf)]
+                tests += [("zero", np.logical_not)] * (called(node) in _NEVER_ZERO)
+                for word, test in tests:
                     if word not in self.first and test(value).any() and called(node) != "float":
                         self.first[word] = node, [copy(self.latest.get(n)) for n in operands(node)]
         return value

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from logitlab.course.tutor.edits.expressions import Rewrites, common, far_fetched, omissions
-from logitlab.course.tutor.edits.statements import rearrangements
+from logitlab.course.tutor.edits.statements import rearrangements, renamings
 from logitlab.course.tutor.edits.trees import Edit, Site, sites
 from logitlab.course.tutor.watching import Watch
 
@@ -16,7 +16,7 @@ def rounds(tree: ast.AST, watch: Watch) -> Iterator[list[Edit]]:
     """Every edit to code that ran, in rounds. A later round tells a less likely story."""
     places = [site for site in sites(tree) if site.node in watch.latest]
     yield [*_with_repeats(places, common, watch), *rearrangements(tree)]
-    yield _with_repeats(places, omissions, watch)
+    yield [*renamings(tree, watch), *_with_repeats(places, omissions, watch)]
     yield _with_repeats(places, far_fetched, watch)
 
 

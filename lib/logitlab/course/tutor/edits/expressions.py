@@ -28,6 +28,12 @@ RULES = [
     ("transpose", "A @ B", "A.T @ B; A @ B.T"),
     ("transpose", "np.dot(A, B)", "A.T @ B; A @ B.T"),
     ("transpose", "A.T", "A"),
+    ("inverse", "A ** -1", "np.linalg.inv(A)"),
+    ("inverse", "1 / A", "np.linalg.inv(A)"),
+    ("join", "[A] + B", "np.append(A, B)"),
+    ("join", "A + [B]", "np.append(A, B)"),
+    ("mask", "len(A)", "np.sum(A) if A.dtype == bool else None"),
+    ("labels", "A[B]", "A[B == 1] if B.ndim else None"),
     ("rounding", "A // B", "A / B; -(-A // B)"),
     ("rounding", "A / B", "A // B"),
     ("rounding", "int(A)", "int(np.ceil(A))"),
@@ -118,9 +124,10 @@ def common(site: Site, watch: Watch) -> Rewrites:
     """Something that is there is wrong."""
     node, value = site.node, watch.latest[site.node]
     if isinstance(node, ast.Name):
-        # A list might be put inside itself, and NumPy would then fill the memory unpacking it.
-        safe = (n for n in watch.like(node) if site.key == "value" and isinstance(site.parent, ast.Return) or not isinstance(watch.scope_of(node)[n], list))
-        yield from (("name", altered(node, id=name)) for name in safe)
+        for name in watch.like(node):
+            # A list might be put inside itself, and NumPy would fill the memory to unpack that.
+            if isinstance(site.parent, ast.Return) or type(watch.scope_of(node)[name]) is not list:
+                yield "name", altered(node, id=name)
     if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return
     for kind, pattern, meant in RULES:
@@ -145,7 +152,9 @@ def common(site: Site, watch: Watch) -> Rewrites:
         yield from _filled([("count", "A + 1; A - 1")], node, A=node)
     if is_numeric(value) and _is_term(site):
         yield "sign", fill("-A", node, A=node)
-    if isinstance(value, np.ndarray) and (site.key == "test" or isinstance(site.parent, ast.BoolOp)):
+    if isinstance(value, np.ndarray) and (
+        site.key == "test" or isinstance(site.parent, ast.BoolOp)
+    ):
         yield from _filled([("whole", "np.all(A); np.any(A)")], node, A=node)
     if isinstance(value, np.ndarray) and isinstance(node, ast.Name) and site.key in ("value", 0):
         yield "alias", fill("A.copy()", node, A=node)
@@ -207,11 +216,21 @@ def _counts(site: Site, value: object) -> bool:
 def _numbers(site: Site, value: float) -> Rewrites:
     if getattr(site.parent, "arg", "") == "axis":
         return
-    kind = "count" if _counts(site, value) and not isinstance(site.parent, ast.Compare) else "number"
+    kind = (
+        "count" if _counts(site, value) and not isinstance(site.parent, ast.Compare) else "number"
+    )
+    kind = "entry" if site.key == "slice" else kind
+    if 0 < value < 0.1 and isinstance(site.parent, ast.Compare):
+        yield "precision", altered(site.node, value=1e-9)
+    elif value >= 5 and called(site.parent) == "range":
+        yield "precision", altered(site.node, value=4 * value)
     near = [value + 1, value - 1, -1, 0, 1] if isinstance(value, int) else [0.0, 1.0]
     for other in dict.fromkeys(near + [2 * value, value / 2] * (kind == "number")):
         if other != value:
-            yield "epsilon" if 0 < value < TINY and not other else kind, altered(site.node, value=other)
+            yield (
+                "epsilon" if 0 < value < TINY and not other else kind,
+                altered(site.node, value=other),
+            )
 
 
 def _operands(node: ast.BinOp, watch: Watch) -> Rewrites:
@@ -298,7 +317,7 @@ def _calls(node: Any, watch: Watch) -> Rewrites:
 
 def _along_other_axes(node: Any, watch: Watch) -> Iterator[ast.expr]:
     is_method = is_numeric(watch.latest.get(getattr(node.func, "value", None)))
-    array = node.func.value if is_method else node.args[0] if node.args else None
+    array: Any = node.func.value if is_method else node.args[0] if node.args else None
     if getattr(watch.latest.get(array), "ndim", 0) > 1:
         others = [k for k in node.keywords if k.arg not in ("axis", "keepdims")]
         for axis in "", ", axis=0", ", axis=1", ", axis=1, keepdims=True":

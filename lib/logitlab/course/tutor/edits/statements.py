@@ -2,9 +2,13 @@
 
 import ast
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
-from logitlab.course.tutor.edits.trees import Edit, altered, fill
+import numpy as np
+
+from logitlab.course.tutor.edits.trees import Edit, Site, altered, fill, sites
+from logitlab.course.tutor.watching import Watch, variable
 
 ALL = slice(None)
 LOOPS = ast.For, ast.While
@@ -53,11 +57,15 @@ def _moves(block: Block, index: int) -> Iterator[Edit]:
         if isinstance(other, LOOPS) and place != index:
             ends = [[*other.body, line]] + [[line, *other.body]] * (index < place)
             for body in ends:
-                yield Edit(_kind(line, other), [line], [(block, ALL, rest), (other.body, ALL, body)])
-            if index < place:  # it may be needed in both places, or with the lines after it
+                yield Edit(
+                    _kind(line, other), [line], [(block, ALL, rest), (other.body, ALL, body)]
+                )
+            if index < place and isinstance(
+                line, ast.Assign
+            ):  # it may be needed in both places, or with the lines after it
                 run = block[index:place]
                 yield Edit("stale", [line], [(other.body, ALL, [line, *other.body])])
-                if len(run) > 1:
+                if len(run) > 1 and all(isinstance(part, ast.Assign) for part in run):
                     yield Edit("stale", [line], [(other.body, ALL, run + other.body)])
     if isinstance(line, (*LOOPS, ast.If)):
         for body in _blocks(line):
@@ -69,6 +77,54 @@ def _moves(block: Block, index: int) -> Iterator[Edit]:
                 for stays, lines in options:
                     new = block[:index] + lines + block[index + 1 :]
                     yield Edit(_kind(inner, line), [inner], [(body, ALL, stays), (block, ALL, new)])
+
+
+def renamings(tree: ast.AST, watch: Watch) -> Iterator[Edit]:
+    """Slips that are about a variable, and so are spread over several lines."""
+    reads = [s for s in sites(tree) if isinstance(s.node, ast.Name) and not variable(s.node)]
+
+    def renamed(kind: str, marked: list[Any], within: list[Site], names: dict[str, str]) -> Edit:
+        own = [s for s in within if s.node.id in names]
+        changes = [(s.holder, s.key, altered(s.node, id=names[s.node.id])) for s in own]
+        return Edit(kind, marked or [s.node for s in own], changes)
+
+    for function in tree.body:  # type: ignore[attr-defined]
+        numerical = [v.id for v in watch.variables(function)]
+        own = [s for s in reads if watch.scope_of(s.node) is watch.scope_of(function)]
+        for a, b in combinations(numerical, 2):
+            if np.shape(watch.scope_of(function)[a]) == np.shape(watch.scope_of(function)[b]):
+                yield renamed("exchanged", [], own, {a: b, b: a})
+        for loop in (node for node in ast.walk(function) if isinstance(node, LOOPS)):
+            written = {variable(node) for node in ast.walk(loop)}
+            for index, line in enumerate(loop.body):
+                if isinstance(line, ast.Assign) and (name := variable(line.targets[0])):
+                    later = {node for after in loop.body[index + 1 :] for node in ast.walk(after)}
+                    if name in _names(line.value):
+                        edit = renamed(
+                            "compounded",
+                            [line],
+                            [s for s in own if s.node in later],
+                            {name: "_new_"},
+                        )
+                        edit.changes.append((line.targets, 0, altered(line.targets[0], id="_new_")))
+                        yield edit
+            for stale in (
+                s.node for s in own if s.node.id in numerical and s.node.id not in written
+            ):
+                if stale in set(ast.walk(loop)):
+                    yield from _renewals(loop, stale, written & set(watch.like(stale)))
+
+
+def _renewals(loop: Any, stale: ast.Name, fresh: set[str]) -> Iterator[Edit]:
+    """Give a variable that the loop only reads the value of one that it sets."""
+    for owner in [loop, *(line for line in loop.body if isinstance(line, ast.If))]:
+        for name in sorted(fresh):
+            line = fill(
+                "T = A", stale, T=altered(stale, ctx=ast.Store()), A=altered(stale, id=name)
+            )
+            for place in {len(owner.body), len(owner.body) - 1}:
+                new = [*owner.body[:place], line, *owner.body[place:]]
+                yield Edit("forgotten", [stale], [(owner.body, ALL, new)])
 
 
 def _recast(line: Any, after: Block) -> Iterator[tuple[str, Block]]:

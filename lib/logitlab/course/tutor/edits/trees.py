@@ -60,7 +60,7 @@ def sites(tree: ast.AST) -> Iterator[Site]:
 
 def altered(node: Any, **fields: Any) -> Any:
     """A copy that shares its other parts with the original."""
-    new = type(node).__new__(type(node))
+    new = node.__new__(type(node))
     vars(new).update(vars(node), **fields)
     return new
 
