@@ -55,6 +55,9 @@ exercise.hints(
 def _(rng):
     for n in 2, 3, 8:
         yield dict(theta=round(rng.uniform(1.5, 4), 1), waits=rng.uniform(0.5, 2, n).round(1))
+    # A rate below 1 has a negative log, and short waits have a negative loss.
+    for theta, longest in (0.4, 3), (6.0, 0.2):
+        yield dict(theta=theta, waits=rng.uniform(0.05, longest, 4).round(2))
 
 
 @exercise.extremes(
@@ -150,6 +153,8 @@ def _(rng):
     for n, lam in (2, 0.5), (4, 2.0), (9, 0.3):
         x = rng.integers(1, 6, n).astype(float)
         yield dict(x=x, y=2 * x + rng.integers(-1, 4, n), lam=lam)
+    x = rng.integers(1, 4, 6) * np.array([1.0, -1, 1, -1, 1, 1])
+    yield dict(x=x, y=rng.integers(-1, 2, 6) - 3 * x, lam=1.5)
 
 
 @exercise.mistake(
@@ -182,6 +187,13 @@ def _(x, y, lam):
 )
 def _(x, y, lam):
     return np.mean(x * y) / np.mean(x**2) + lam
+
+
+@exercise.mistake(
+    "You centred the data, as for a line with an intercept. Has this line one?", "1.5"
+)
+def _(x, y, lam):
+    return np.mean((x - x.mean()) * y) / (x.var() + lam)
 
 
 @exercise.alternative
@@ -247,6 +259,8 @@ def _(rng):
     for d, h in (2, 0.001), (3, 0.002):
         loss = Code("lambda t: np.exp(np.sum(t)) + a * t[0]**3 * t[-1]", a=a)
         yield dict(loss=loss, theta=rng.uniform(0.3, 1, d).round(1), h=h)
+    loss = Code("lambda t: -np.exp(t[0] - t[1]) - a * t[0]**2 * t[2] + t[1] * t[2]**3 - 9", a=a)
+    yield dict(loss=loss, theta=rng.uniform(0.3, 1, 3).round(1) * [-1, 1, -1], h=0.001)
 
 
 @exercise.extremes(
@@ -303,7 +317,8 @@ def _(loss, theta, h):
 
 
 @exercise.mistake(
-    "Every entry is almost zero. Check your divisor: Python reads `x / a * b` as `(x / a) * b`.",
+    "Every entry is almost zero. Do your values of the loss differ, and do you divide by the "
+    "whole divisor? Python reads `x / a * b` as `(x / a) * b`.",
     see="1.9",
 )
 def _(loss, theta, h):
@@ -404,10 +419,14 @@ def _(rng):
         np.diag([a, -1e-12]),
         np.zeros((2, 2)),
         -np.eye(3),
+        bowl / 1e5,
+        -bowl / 1e5,
+        np.array([[1, -a], [-a, 1]]) / 1e5,
+        -np.full((2, 2), a),
     ]
     for H in hessians:
         yield dict(g=np.zeros(len(H)), H=H)
-    for g in [a, -a], [0, -b], [a, 0], [1e-12, 0]:
+    for g in [a, -a], [0, -b], [a, 0], [1e-12, 0], [1e-5, 0], [0, -1e-5]:
         yield dict(g=np.array(g), H=bowl)
 
 
@@ -545,6 +564,12 @@ def _(rng):
         a, b = round(rng.uniform(0.1, 0.5), 1), round(rng.uniform(-13, -11), 1)
         yield dict(a=a, b=b, low=float(low), high=float(high))
     yield dict(a=1.0, b=float(rng.integers(2, 6)), low=-2.0, high=1.0)
+    # Close calls: the left end is just below the valley, and then just above it.
+    for a, valley in (4.0, 1.0), (-5.0, 4.0), (9.0, -1.0):
+        valley += round(rng.uniform(0, 0.4), 1)
+        b, level = round(-3 * valley**2 - 2 * a * valley, 2), -a - 2 * valley
+        for shift in -0.1, 0.1:
+            yield dict(a=a, b=b, low=round(level + shift, 2), high=valley + 2)
 
 
 def turning_points(a, b, low=-np.inf, high=np.inf):
@@ -657,6 +682,7 @@ def _(rng):
     yield dict(masses=colony, candidates=near, sigma=800.0)
     yield dict(masses=colony, candidates=near, sigma=300.0)
     yield dict(masses=colony, candidates=np.r_[500, near, 8000], sigma=800.0)
+    yield dict(masses=colony, candidates=np.r_[near[0], 500, 8000], sigma=100.0)
 
 
 def misfit(masses, candidates, sigma):

@@ -52,6 +52,7 @@ exercise.milestones(curvatures="the eigenvalues of the Hessian")
 def _(rng):
     for shape in (3, 2), (5, 2), (8, 3), (20, 4):
         yield dict(X=(rng.normal(0.5, 1, shape) + 2 * np.eye(*shape)).round(1))
+    yield dict(X=(rng.normal(0, 0.3, (6, 3)) + np.tile(3 * np.eye(3) - 1, (2, 1))).round(1))
 
 
 @exercise.mistake("That limit suits the gentlest direction. Which direction blows up first?", "2.2")
@@ -140,6 +141,7 @@ def _(rng):
     # Here each slope depends on both weights.
     gradient = Code("lambda t: A @ t", A=np.array([[2.0, 1.0], [1.0, 2.0]]))
     yield dict(gradient=gradient, theta=np.full(2, 1.0 * rng.integers(1, 4)), eta=0.1, steps=1)
+    yield dict(gradient=gradient, theta=rng.uniform(1, 3, 2).round(1) * [-2, 1], eta=0.4, steps=3)
 
 
 @exercise.planted_bug(
@@ -266,6 +268,8 @@ def _(rng):
     # Level along the first axis alone, which is no reason to stop.
     A, b = np.array([[2.0, 1.0], [1.0, 3.0]]), np.array([2.0, rng.integers(2, 6)])
     yield dict(A=A, b=b, theta=np.array([1.0, 0.0]), steps=2)
+    # Nor are slopes that add up to zero.
+    yield dict(A=A, b=rng.integers(2, 6) * np.array([1.0, -1.0]), theta=np.zeros(2), steps=2)
 
 
 @exercise.extremes(
@@ -399,6 +403,7 @@ def _(rng):
         X = rng.normal(size=(n, d)).round(1)
         y = np.r_[8, -7, rng.normal(0, 0.5, n - 2)].round(1)
         yield dict(X=X, y=y, delta=rng.choice([0.5, 1.5]), eta=0.1, steps=steps)
+    yield dict(X=X, y=np.linspace(-3, 3, n).round(1), delta=0.8, eta=0.3, steps=4)
 
 
 def descending(X, y, eta, steps, slope):
@@ -449,6 +454,14 @@ def _(X, y, delta, eta, steps):
 )
 def _(X, y, delta, eta, steps):
     return descending(X, y, eta, steps, lambda r: np.where(abs(r) <= delta, r, delta * r))
+
+
+@exercise.mistake("You cap the whole gradient. It is each row's own pull that has a limit.", "2.1")
+def _(X, y, delta, eta, steps):
+    w = np.zeros(X.shape[1])
+    for _ in range(steps):
+        w = w - eta * np.clip(X.T @ (X @ w - y) / len(y), -delta, delta)
+    return w
 
 
 @exercise.alternative
@@ -504,6 +517,7 @@ exercise.hints(
 def _(rng):
     for sigma in 1.0, 0.001, 30.0, 5000.0:
         yield dict(c=float(rng.integers(50, 90)), sigma=sigma)
+    yield dict(c=-float(rng.integers(50, 90)), sigma=2.0)
 
 
 @exercise.conditions

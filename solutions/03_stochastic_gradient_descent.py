@@ -171,6 +171,8 @@ def _(rng):
     for n, d, epochs, size in (5, 2, 1, 2), (6, 2, 2, 3), (11, 3, 3, 4):
         orders = np.array([rng.permutation(n) for _ in range(epochs)])
         yield regression(rng, n, d) | dict(orders=orders, size=size, eta=0.2)
+    case = regression(rng, n, d)
+    yield case | dict(y=(5 - case["y"]).round(1), orders=orders, size=3, eta=0.1)
 
 
 @exercise.planted_bug("After the shuffle, whose target is each row of X compared with?", see="3.2")
@@ -525,6 +527,7 @@ exercise.hints(
 def _(rng):
     for m, d in (4, 1), (5, 2), (12, 3):
         yield dict(path=rng.permutation(m * d).reshape(m, d) + 1.0)
+    yield dict(path=rng.permutation(14).reshape(7, 2) - 9.0)
 
 
 def windows(path, first, last=lambda k: k + 1):
@@ -653,6 +656,7 @@ def _(rng):
     for n, d, count in (5, 2, 3), (8, 2, 3), (14, 3, 4):
         w, cuts = rng.uniform(-1, 0, d).round(1), np.array_split(rng.permutation(n), count)
         yield regression(rng, n, d) | dict(w=w, cuts=cuts, eta=0.2)
+    yield regression(rng, n, d) | dict(w=8 + w, cuts=cuts, eta=0.1)
 
 
 def corrected(X, y, w, cuts, eta, direction):
@@ -716,7 +720,8 @@ def _(X, y, w, cuts, eta):
 
 
 @exercise.mistake(
-    "You never move. A batch's error is not its whole gradient: what should it have said?",
+    "You end where you began. Is each step's direction zero? A batch's error is what it says less "
+    "what it should have said.",
     see="3.3",
 )
 def _(X, y, w, cuts, eta):

@@ -163,7 +163,7 @@ def _(rng):
         yield dict(
             gradient=Code("lambda t: A @ t + np.exp(t)", A=A),
             hessian=Code("lambda t: A + np.diag(np.exp(t))", A=A),
-            theta=rng.uniform(0.2, 1, d).round(1),
+            theta=rng.uniform(0.2, 1, d).round(1) * [1, 1, -3, -4][:d],
         )
 
 
@@ -264,6 +264,9 @@ def _(rng):
     for steps in 1, 2, 3, 4:
         f = Code("lambda t: t**3 - a", a=float(rng.integers(3, 7)))
         yield dict(f=f, theta0=4.0, theta1=3.0, steps=steps)
+    # Guesses on both sides of a negative root, and in rising order.
+    f = Code("lambda t: t**3 + a", a=float(rng.integers(3, 7)))
+    yield dict(f=f, theta0=-2.5, theta1=-1.0, steps=3)
 
 
 @exercise.extremes(
@@ -292,7 +295,9 @@ def _(f, theta0, theta1, steps):
     return theta1
 
 
-@exercise.mistake("You return the older of your two guesses, so you are a step behind.", "4.7")
+@exercise.mistake(
+    "You are exactly one step behind. Do you return the older of your two guesses?", "4.7"
+)
 def _(f, theta0, theta1, steps):
     for _ in range(steps):
         theta0, theta1 = theta1, crossing(f, theta0, theta1)
@@ -440,7 +445,8 @@ def modified_newton_step(g, H, theta, floor):
     """The next iterate, shape (d,), from the gradient g (d,) and Hessian H (d, d) at theta."""
     curvatures, Q = np.linalg.eigh(H)
     repaired = np.maximum(np.abs(curvatures), floor)
-    return theta - Q @ (Q.T @ g / repaired)
+    step = -Q @ (Q.T @ g / repaired)
+    return theta + step
 
 
 # %% tags=["grading"]
@@ -454,7 +460,11 @@ exercise.hints(
     "and by 2 gives (0.25, 0.25) + (0.5, −0.5). So the step leads to (−0.75, 0.25).",
     case=dict(g=[2.0, 0.0], H=[[1.0, 3.0], [3.0, 1.0]], theta=[0.0, 0.0], floor=0.1),
 )
-exercise.milestones(curvatures="the eigenvalues", repaired="the repaired eigenvalues")
+exercise.milestones(
+    curvatures="the eigenvalues",
+    repaired="the repaired eigenvalues",
+    step="the step, in ordinary coordinates",
+)
 
 
 def problem(rng, curvatures):
@@ -468,6 +478,8 @@ def problem(rng, curvatures):
 def _(rng):
     for curvatures in [-1, 3], [-2, 1, 4], [1, 2, 5], [-3, -1, 2, 6]:
         yield problem(rng, curvatures)
+    case, signs = problem(rng, [-2, 1, 3]), np.array([-1, 1, -1])
+    yield case | dict(g=case["g"] * signs, theta=case["theta"] * signs, floor=1.5)
 
 
 @exercise.extremes(

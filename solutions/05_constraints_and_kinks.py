@@ -50,6 +50,7 @@ def _(rng):
     for place in [2.0, 0.25], [-1.0, 0.75, 1.5], [0.25, 0.5], [-0.5, 3.0, 0.75, -2.0]:
         low, width = 1.0 * rng.integers(-3, 3, len(place)), rng.integers(1, 5, len(place))
         yield dict(z=low + width * place, low=low, high=low + width)
+    yield dict(z=np.array([0.5, -9, -4.5]), low=np.full(3, -6.0), high=-rng.integers(1, 4, 3) / 2)
 
 
 @exercise.mistake("Some coordinates still end up too large. A box has two sides.", see="5.4")
@@ -129,6 +130,10 @@ def _(rng):
     for d, excess in (2, 5), (2, -3), (3, 2), (5, 7):
         z, a = 1.0 * rng.integers(-4, 5, d), rng.choice([-2.0, 1, 2, 3], d)
         yield dict(z=z, a=a, b=a @ z - excess)
+    for sign in 1, -1:  # just outside and just inside, where aᵀz has either sign
+        z, a = sign * rng.integers(1, 4, 3) * np.array([1.0, -1, 1]), np.array([1.0, -2, 3])
+        for excess in 0.25, -0.25:
+            yield dict(z=z, a=a, b=a @ z - excess)
 
 
 @exercise.mistake(
@@ -230,6 +235,7 @@ def _(rng):
         z = np.array([rng.integers(3, 9), 0.1, -rng.integers(3, 9), -0.1])
         yield dict(z=z, eta=eta, l1=1.0 * rng.integers(2, 5), l2=1.0 * rng.integers(1, 5))
     yield dict(z=np.array([1.5, -1.5, 0]), eta=0.5, l1=2.0, l2=1.0 * rng.integers(1, 5))
+    yield dict(z=np.array([0.6, -0.7, 0.1]), eta=0.5, l1=0.4, l2=1.0 * rng.integers(1, 5))
 
 
 @exercise.planted_bug(
@@ -354,6 +360,9 @@ def _(rng):
     x = np.cumsum(rng.integers(2, 5, 5)).astype(float)
     yield dict(x=x, theta=x[0], eta=1.0, steps=1)
     yield dict(x=x, theta=x[-1], eta=1.0, steps=1)
+    # Data of both signs, and a run that crosses zero.
+    x = (np.array([-9, -6, -4, -1, 2]) + rng.uniform(0, 0.5, 5)).round(2)
+    yield dict(x=x, theta=1.0, eta=5.0, steps=6)
 
 
 def wander(x, theta, sizes, slope=lambda gaps: np.mean(np.sign(gaps))):
@@ -431,6 +440,16 @@ def _(x, theta, eta, steps):
     return np.mean(np.abs(median_by_descent(x, theta, eta, steps) - x))
 
 
+@exercise.mistake(
+    "You return a later point than the best one. When you find a better point, does the loss "
+    "to beat change too?",
+    see="5.5",
+)
+def _(x, theta, eta, steps):
+    points = wander(x, theta, shrinking(eta, steps))
+    return [theta, *(t for t in points if np.mean(abs(t - x)) < np.mean(abs(theta - x)))][-1]
+
+
 @exercise.alternative
 def _(x, theta, eta, steps):
     best = theta
@@ -496,6 +515,9 @@ def _(rng):
     for faces, shift in ([1, 2, 3], 0.5), (range(1, 7), 1.2), (range(1, 7), -1), ([0, 1, 4, 6], -1):
         faces = np.array(faces, dtype=float)
         yield dict(faces=faces, mean=round(faces.mean() + shift * rng.uniform(0.6, 1.2), 1))
+    for sign in 1, -1:  # close faces need a large multiplier
+        mean = sign * round(rng.uniform(0.14, 0.15), 3)
+        yield dict(faces=np.array([-0.2, 0, 0.2]), mean=mean)
 
 
 @exercise.extremes(
@@ -619,7 +641,7 @@ exercise.hints(
 
 @exercise.inputs
 def _(rng):
-    for z in [0.9, 0.5], [0.1, 0.3, 0.2], [1.2, 0.8, -0.9], [1.4, 1.1, 0.4, -2, 0.1]:
+    for z in [0.9, 0.5], [0.1, 0.3, 0.2], [1.2, 0.8, -0.9], [1.4, 1.1, 0.4, -2, 0.1], [3, 0.5, 1]:
         yield dict(z=rng.permutation(z + rng.uniform(-0.04, 0.04, len(z))).round(2))
 
 
@@ -690,6 +712,16 @@ def _(z):
 )
 def _(z):
     return searched(z, z.min(), z.max())
+
+
+@exercise.mistake(
+    "You shift once, clip and then rescale. That is feasible, but not the nearest point: the "
+    "shift itself has to allow for the clipping.",
+    see="5.3",
+)
+def _(z):
+    p = np.maximum(z - (z.sum() - 1) / len(z), 0)
+    return p / p.sum()
 
 
 @exercise.alternative

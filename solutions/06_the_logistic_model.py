@@ -67,6 +67,7 @@ def _(rng):
     yield dict(s=np.array([0.0, 1.0, -2.0]))
     for n in 2, 6:
         yield dict(s=rng.uniform(-5, 5, n).round(1))
+    yield dict(s=rng.uniform(0.05, 0.3, 4).round(2) * [1, -1, 1, -1])
 
 
 @exercise.extremes(

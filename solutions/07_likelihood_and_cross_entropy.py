@@ -28,6 +28,7 @@ def examples(rng):
         X = with_intercept(rng.normal(size=(n, d - 1)).round(1))
         X[:, 1] += np.arange(n) % 2 * 3
         yield dict(w=rng.uniform(0.2, 0.9, d).round(1), X=X, y=np.arange(n) % 2.0)
+    yield dict(w=rng.uniform(0.2, 0.9, d).round(1) * [-1, -1, 1, -1], X=X, y=np.arange(n) % 2.0)
 
 
 # %% [markdown]
@@ -65,6 +66,7 @@ def _(rng):
     yield dict(y=np.array([0.0, 0.0, 0.0, 1.0]))
     for n in 7, 15, 41:
         yield dict(y=1.0 * rng.permutation(np.arange(n) < rng.integers(1, n)))
+    yield dict(y=np.array([1.0, 1.0, 0.0, 1.0, 1.0, 0.0]))
 
 
 def constant_loss(w0, y):
@@ -280,6 +282,7 @@ def _(rng):
     yield dict(p=np.array([a, 1 - a, 0]), q=np.array([0.5, 0.25, 0.25]))
     yield dict(p=np.array([0, a, 1 - a]), q=np.array([0, 0.5, 0.5]))
     yield dict(p=np.array([a, 1 - a]), q=np.array([1.0, 0]))
+    yield dict(p=np.array([1.0, 0]), q=np.array([a, 1 - a]))
     for tiny in 1e-9, 1e-30:  # which are not zero
         yield dict(p=np.array([a, 1 - a]), q=np.array([1 - tiny, tiny]))
     yield dict(p=np.array([1 - 1e-12, 1e-12]), q=np.array([1.0, 0]))
@@ -566,6 +569,8 @@ def _(rng):
     for names, steps in (["bmi"], 3), (["age", "waist_cm"], 10), (["bmi", "age", "hba1c"], 40):
         rows = rng.choice(len(survey.y), 100, replace=False)
         yield dict(features=survey.columns(*names)[rows], y=1.0 * survey.y[rows], steps=steps)
+    # Here the means are negative, and so are the weights.
+    yield dict(features=-survey.columns("bmi", "age")[rows], y=1.0 * survey.y[rows], steps=5)
 
 
 def in_good_units(features, y, steps):

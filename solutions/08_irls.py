@@ -35,6 +35,8 @@ def labelled(rng):
     for n, d in (3, 2), (6, 2), (9, 3), (14, 4):
         y = rng.permutation(np.arange(n) % 2).astype(float)
         yield dict(X=design(rng, n, d), y=y, w=rng.uniform(0.2, 0.7, d).round(2))
+    w = rng.uniform(0.2, 0.6, 3).round(2) * [-1, 1, -1]
+    yield dict(X=design(rng, 10, 3), y=(np.arange(10) % 3 == 1).astype(float), w=w)
 
 
 # %% [markdown]
@@ -209,6 +211,8 @@ def _(rng):
     for n, d in (6, 2), (20, 2), (30, 3), (40, 3):
         x = np.r_[1, rng.uniform(0.5, 1.5, d - 1).round(1)]
         yield dict(X=design(rng, n, d), w=rng.uniform(0.3, 1, d).round(2), x=x)
+    w = rng.uniform(0.5, 1, d).round(2) * [-1, 1, -1]
+    yield dict(X=design(rng, n, d), w=w, x=x * [1, -1, 1])
 
 
 def around(score, error):
@@ -250,6 +254,15 @@ def _(X, w, x):
 def _(X, w, x):
     error = np.sqrt(x @ np.linalg.solve(hessian(w, X), x))
     return logistic(x @ w) + np.array([-1.96, 1.96]) * error
+
+
+@exercise.mistake(
+    "Every row of your H has the new example's μ(1 − μ). Whose μ should weight each row of X?",
+    see="8.1",
+)
+def _(X, w, x):
+    mu = logistic(x @ w)
+    return around(x @ w, np.sqrt(x @ np.linalg.solve(mu * (1 - mu) * X.T @ X, x)))
 
 
 @exercise.alternative
@@ -305,6 +318,7 @@ def _(rng):
         X = design(rng, n, d)
         X[:, 1] += np.linspace(-1, 1, n).round(2)
         yield dict(X=X, y=1.0 * rng.poisson(3, n), w=rng.uniform(0.1, 0.5, d).round(2))
+    yield dict(X=X, y=1.0 * rng.poisson(1, n), w=-rng.uniform(0.1, 0.5, d).round(2))
 
 
 @exercise.mistake(
@@ -403,6 +417,7 @@ def _(rng):
         X = design(rng, n, d)
         y = X.sum(axis=1) + rng.normal(0, 0.3, n) + np.r_[9, -6, np.zeros(n - 2)]
         yield dict(X=X, y=y.round(1), delta=rng.choice([0.5, 0.8, 1.5]), steps=steps)
+    yield dict(X=X, y=(np.linspace(-5, 5, n) - y).round(1), delta=2.5, steps=2)
 
 
 @exercise.extremes(

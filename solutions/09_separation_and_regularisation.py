@@ -28,6 +28,7 @@ def labelled(rng):
         X[:, 1] += np.linspace(-1, 1, n).round(1)
         y = rng.permutation(np.arange(n) % 3 == 0).astype(float)
         yield dict(X=X, y=y, w=rng.uniform(0.2, 0.7, d).round(2))
+    yield dict(X=X, y=1 - y, w=rng.uniform(0.2, 0.7, d).round(2) * [-1, -1, 1, -1])
 
 
 # %% [markdown]
@@ -83,10 +84,17 @@ def _(rng):
         ([-3, -1, 2], [1, 1, 0], -1),
         ([-1, 0, 2], [0, 0, 1], 1),
         ([-1, 0, 2], [0, 1, 1], 1),
+        ([-1, 0, 1], [1, 0, 1], 1),
+        ([0, 0, 2], [0, 1, 1], 1),
+        ([-2, 0, 0], [0, 0, 1], 1),
     ]:
         centre, order = rng.integers(1, 6), rng.permutation(len(x))
         v = 1.0 * (slope * rng.integers(1, 4) * np.array([-centre, 1]))
         yield dict(X=with_intercept(centre + np.array(x)[order]), y=1.0 * np.array(y)[order], v=v)
+    # One row that is only just on the wrong side, first and then last, among negative features.
+    X, v = with_intercept(np.array([-3.0, -4, -2, 1])), np.array([2.0, 1])
+    for rows in slice(None), slice(None, None, -1):
+        yield dict(X=X[rows], y=np.array([1.0, 0, 0, 1])[rows], v=v)
 
 
 def verdict(complete, quasi):
@@ -352,6 +360,15 @@ def _(X, y, w, l2):
     return newton_with(X, y, w, l2 * (np.arange(len(w)) > 0), l2)
 
 
+@exercise.mistake(
+    "Your gradient spares the intercept, but your Hessian does not. They must belong to one "
+    "penalty.",
+    see="9.6",
+)
+def _(X, y, w, l2):
+    return newton_with(X, y, w, np.full(len(w), l2), l2 * (np.arange(len(w)) > 0))
+
+
 @exercise.alternative
 def _(X, y, w, l2):
     mu = 1 / (1 + np.exp(-X @ w))
@@ -405,6 +422,7 @@ def _(rng):
         for sign in 1, -1:
             X = with_intercept(sign * case["X"][:, 1:] + 10)
             yield dict(X=X, y=case["y"])
+    yield dict(X=case["X"], y=case["y"])
     first = int(rng.integers(4))
     table = "datasets.load('breast_cancer')"
     yield dict(

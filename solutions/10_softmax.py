@@ -405,6 +405,8 @@ def _(rng):
         table = standardise(birds.X[:, :d]).round(1)
         new = table[rng.choice(len(table), m, replace=False)]
         yield dict(features=table[rows], labels=birds.y[rows], new=new, l2=rng.choice([0.5, 2.0]))
+    rows = np.r_[groups[0][:3], groups[1][:12], groups[2][:3]]  # one class is in the majority
+    yield dict(features=table[rows], labels=birds.y[rows], new=new, l2=4.0)
 
 
 def answers(features, labels, new, l2, names=None):

@@ -70,6 +70,9 @@ def _(rng):
     for n, t in (10, 0.3), (20, 0.2), (30, 0.6):
         y, mu = forecasts(rng, n)
         yield dict(y=y, mu=mu, t=t)
+    yield dict(
+        y=np.array([1, 0, 1, 1]), mu=np.array([0.2, 0.3, 0.4, 1.0]), t=rng.integers(5, 9) / 10
+    )
 
 
 @exercise.extremes(
@@ -162,6 +165,7 @@ def _(rng):
     for n in 4, 7, 15, 40:
         y, mu = forecasts(rng, n)
         yield dict(y=y, s=(10 * mu - 5).round(1))
+    yield dict(y=np.array([1, 0, 0, 1, 0]), s=rng.integers(1, 4) * np.array([-3.0, -4, 2, 1, -1]))
 
 
 @exercise.extremes(
@@ -367,6 +371,12 @@ def _(rng):
     for labels, cost_fp, cost_fn in ([0, 1, 0, 1], 1, 1), ([1, 0, 0, 1], 1, 5), ([0, 1, 0], 4, 1):
         mu = np.sort(rng.choice(np.arange(1, 10), len(labels), replace=False)) / 10
         yield dict(y=np.array(labels)[::-1], mu=mu[::-1], cost_fp=cost_fp, cost_fn=cost_fn)
+    # Close calls: two false positives against one miss, and then one against two.
+    for cost_fp, cost_fn in (2, 3), (2, 5), (5, 2), (5, 3):
+        labels = [0, 1, 0, 0, 1, 1] if cost_fp == 2 else [0, 1, 1, 0, 1, 1]
+        mu = np.sort(rng.choice(np.arange(1, 10), 6, replace=False)) / 10
+        yield dict(y=np.array(labels), mu=mu, cost_fp=cost_fp, cost_fn=cost_fn)
+    yield dict(y=np.array([0, 1, 0, 1]), mu=mu[:4], cost_fp=3, cost_fn=3)  # a tie, in rising order
     shared = rng.integers(1, 8) / 10  # a 0 and a 1 that no threshold can part
     yield dict(y=np.array([0, 1, 1]), mu=np.array([shared, shared, 0.9]), cost_fp=1, cost_fn=3)
     for n in 20, 40:
@@ -410,6 +420,15 @@ def _(y, mu, cost_fp, cost_fn):
         return cost_fp * np.sum(y[mu > t] == 0) + cost_fn * np.sum(y[mu < t] == 1)
 
     return min(np.union1d(0, mu), key=total)
+
+
+@exercise.mistake(
+    "A tie goes to whichever threshold comes first in mu, and mu is in no order. Which was asked "
+    "for?",
+    see="11.4",
+)
+def _(y, mu, cost_fp, cost_fn):
+    return cheapest(y, mu, cost_fp, cost_fn, np.append(0, mu))
 
 
 @exercise.alternative

@@ -77,6 +77,7 @@ def _(rng):
     for n in 5, 8, 13:
         y = rng.permutation(np.arange(n) % 2)
         yield dict(s=(rng.normal(size=n) + y).round(1), y=y)
+    yield dict(s=np.r_[0, 0, (rng.normal(size=n - 2) - 3 * y[2:]).round(1)], y=np.r_[1, 0, y[2:]])
     s = Code("np.linspace(-1, top, 150_000)", top=round(rng.uniform(2, 4), 2))
     yield dict(s=s, y=Code("np.repeat([0, 1, 0, 1], [50_000, 20_000, 30_000, 50_000])"))
 
@@ -181,7 +182,7 @@ exercise.hints(
 @exercise.inputs
 def _(rng):
     for lengths, d in ((3, 2), 1), ((4, 4, 1), 2), ((2, 6, 3, 5), 3):
-        parts = [1.0 * rng.integers(0, 6, (k, d)) + 4 * i for i, k in enumerate(lengths)]
+        parts = [1.0 * rng.integers(0, 6, (k, d)) + (-4) ** d * i for i, k in enumerate(lengths)]
         yield dict(blocks=Code("map(np.array, parts)", parts=[part.tolist() for part in parts]))
 
 
@@ -233,6 +234,16 @@ def _(blocks):
 
 
 @exercise.mistake(
+    "Your means are right, but your variance is the single number 0. Did a second loop find the "
+    "iterator empty?",
+    see="B.5",
+)
+def _(blocks):
+    k, means, _ = summaries(blocks)
+    return k @ means / k.sum(), 0.0
+
+
+@exercise.mistake(
     "You allow for the scatter between the blocks' means, but there each block counts once, "
     "whatever its length.",
     see="B.5",
@@ -249,7 +260,7 @@ def _(blocks):
 )
 def _(blocks):
     k, means, _ = summaries(blocks)
-    return k @ means / k.sum(), 0.0
+    return k @ means / k.sum(), 0 * means[0]
 
 
 @exercise.mistake(
@@ -339,7 +350,7 @@ def _(rng):
     for n, d, ones, quotas in (7, 2, 1, (2, 1)), (14, 2, 4, (2, 3)), (30, 3, 6, (4, 5)):
         y = rng.permutation(np.arange(n) < ones).astype(int)
         chosen = [rng.choice(np.flatnonzero(y == c), quotas[c], replace=False) for c in (0, 1)]
-        w = rng.uniform(0.2, 0.7, d).round(1)
+        w = rng.uniform(0.2, 0.7, d).round(1) * [1, 1, -1][:d]
         yield dict(X=design(rng, n, d), y=y, w=w, index=np.sort(np.concatenate(chosen)))
 
 
@@ -575,7 +586,7 @@ def _(rng):
         A = rng.integers(-2, 3, (d, d))
         H = 1.0 * A @ A.T + np.diag(np.arange(1, d + 1))
         solve = Code("lambda r: r / h", h=np.diag(H).copy())
-        b = rng.uniform(1, 5, d).round(1)
+        b = rng.uniform(1, 5, d).round(1) * np.where(np.arange(d) < 4, 1, -1)
         yield dict(times=Code("lambda v: H @ v", H=H), b=b, solve=solve)
 
 
@@ -667,6 +678,20 @@ def _(times, b, solve):
 )
 def _(times, b, solve):
     return searching(times, b, solve)
+
+
+@exercise.mistake(
+    "Your η and β are built from rᵀr, which is right only with no preconditioner. Work both out "
+    "from the two conditions.",
+    see="12.5",
+)
+def _(times, b, solve):
+    p, r, u = np.zeros(len(b)), b, solve(b)
+    while True:
+        yield p
+        eta, before = (r @ r) / (u @ times(u)), r @ r
+        p, r = p + eta * u, r - eta * times(u)
+        u = solve(r) + (r @ r) / before * u
 
 
 @exercise.alternative

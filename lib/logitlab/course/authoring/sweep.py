@@ -1,4 +1,4 @@
-"""`logitlab sweep`: turn the tutor's edits on the right answers, to find inputs that are too regular.
+"""`logitlab sweep`: make the tutor's edits to right answers, to find inputs that are too regular.
 
 An edited answer that still earns full marks is either as good as the original, or wrong in a way
 that no input shows. To tell which, it is tried on inputs that have been drawn afresh and shaken.
@@ -16,6 +16,7 @@ from logitlab.course import say
 from logitlab.course.authoring.problem_set import PUBLIC_SEED, Part, ProblemSet
 from logitlab.course.authoring.recording import trial, trials_of
 from logitlab.course.exercise import Answer, Exercise
+from logitlab.course.marking.calling import quietly
 from logitlab.course.marking.key import Task
 from logitlab.course.marking.scoring import alike
 from logitlab.course.marking.values import Plain, decode, encode, numbers_in
@@ -36,7 +37,8 @@ class Survivor(NamedTuple):
 
 def sweep(problems: ProblemSet, everything: bool) -> None:
     for part, exercise in problems.exercises:
-        count, survivors = mutate(part, exercise)
+        with quietly():
+            count, survivors = mutate(part, exercise)
         wrong = [s for s in survivors if s.fails_on]
         say(
             f"{part.number} {exercise.name}: {count} edits, {len(survivors)} earn full marks, "

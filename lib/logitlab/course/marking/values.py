@@ -58,7 +58,9 @@ def decode(data: Plain) -> Any:
 
 def plain(value: Any) -> Plain:
     """An output as JSON data. Arrays, tuples, lists and generators all become lists."""
-    if value is None or isinstance(value, str | int | float):
+    if isinstance(value, float):
+        return float(value)  # NumPy's own would compare with a list entry by entry
+    if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, Mapping):
         return {str(name): plain(item) for name, item in value.items()}

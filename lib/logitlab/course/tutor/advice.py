@@ -15,6 +15,7 @@ from logitlab.course.tutor.verdict import (
     NOT_ATTEMPTED,
     ONLY_VISIBLE,
     UNRECOGNISED,
+    VAGUE,
     Verdict,
 )
 
@@ -74,10 +75,10 @@ def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     found = diagnosis.misbehaviour(outcome)
     if not found and not task["conditions"]:
         found = diagnosis.wrong_values(group, [o.get("value") for o in outcomes[first]], case)
-    if found and found.label == "wrong shape" and task["take"]:
+    if found and found.label == "wrong shape" and task["take"] and not first:
         found = found._replace(hint=f"{found.hint} It should `yield` each iterate in turn.")
     label, hint = found or Diagnosis(UNRECOGNISED, "")
-    if label in (UNRECOGNISED, "NaN or infinity", "raises an error"):
+    if label in VAGUE:
         hint = group["hint"] or hint
     see = "" if _unparsed(outcome) else task["see"]  # no theory will mend a bracket
     return replace(verdict, label=label, evidence=evidence, hint=hint, see=see)

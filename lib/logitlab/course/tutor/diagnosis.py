@@ -43,7 +43,9 @@ def misbehaviour(outcome: Outcome) -> Diagnosis | None:
             "write into the array that you were lent; make a new one instead.",
         )
     if outcome.get("value") is None:
-        return Diagnosis("no return", "It gives back None. Is a `return` missing?")
+        return Diagnosis(
+            "no return", "It gives back None. Is a `return` missing, or not reached here?"
+        )
     return None
 
 

@@ -92,7 +92,7 @@ ERRORS = [
     (
         "a list for an array",
         "'(list|tuple)' (and|object has no attribute)|and '(list|tuple)'|multiply sequence|"
-        "concatenate list|unary -: 'list|list indices must be integers or slices, not (tuple|list)",
+        "concatenate list|unary -: 'list|list indices .* not (tuple|list)",
         "Here {all}. Arithmetic and NumPy's methods need an array, which `np.array` makes from a "
         "list.",
     ),

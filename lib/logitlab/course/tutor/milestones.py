@@ -34,11 +34,9 @@ def progress(milestones: list[Milestone], case: int, watch: Watch) -> str:
             right += names[:1]
             missing = ""  # they have got past it by some other road
         elif wanted and not missing:
-            opposite = all(_holders(np.negative(value), history) for value in wanted)
+            opposite = all(_holders((-1 * np.array(value)).tolist(), history) for value in wanted)
             if holders[0]:
-                missing = (
-                    f"{milestone['about'].capitalize()}: right at first, but not on a later turn."
-                )
+                missing = f"You have {milestone['about']} right at first, but not on a later turn."
             elif not opposite:
                 missing = (
                     f"One way there goes through {milestone['about']}, which nothing here holds."
@@ -57,6 +55,8 @@ def _holders(wanted: Plain, history: dict[Any, list[Any]]) -> list[Any]:
         if any(same(np.reshape(v, shape), wanted, *TOLERANCE) for v in whole):
             return True
         rows = values[: shape[0]] if shape else []
-        return bool(rows) and np.shape(rows[0]) == shape[1:] and same(rows, wanted, *TOLERANCE)
+        return (
+            bool(rows) and np.shape(rows[0]) == shape[1:] and same(plain(rows), wanted, *TOLERANCE)
+        )
 
     return [node for node, values in history.items() if holds(values)]

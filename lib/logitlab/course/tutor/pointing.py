@@ -9,13 +9,14 @@ from logitlab.course.marking.scoring import Attempt
 from logitlab.course.marking.statements import Statement
 from logitlab.course.tutor.advice import shown_case
 from logitlab.course.tutor.slips import MECHANICAL, SLIPS
-from logitlab.course.tutor.study import Finding, Mend, Span
+from logitlab.course.tutor.study import ENDLESS, Finding, Mend, Span
 from logitlab.course.tutor.verdict import (
     CALLS_FAILING,
     KNOWN_MISTAKE,
     NOT_ATTEMPTED,
     ONLY_VISIBLE,
     UNRECOGNISED,
+    VAGUE,
     Place,
     Verdict,
 )
@@ -26,7 +27,6 @@ MAX_PLACES = 3
 MAX_NOTE = 600
 _EXPLAINED = NOT_ATTEMPTED, ONLY_VISIBLE, CALLS_FAILING, "calls the library", "out of memory"
 TWO = "two slips at once"
-_VAGUE = UNRECOGNISED, "raises an error", "NaN or infinity", "does not finish", "wrong shape"
 
 
 def pointed(verdicts: list[Verdict], found: dict[str, Attempt], run: Runner) -> list[Verdict]:
@@ -82,31 +82,30 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
     known, before = verdict.label == KNOWN_MISTAKE, verdict
     if "cause" in finding:
         slip, text, spans = finding["cause"]
-        hint = verdict.hint if known or verdict.score else ""
+        hint = verdict.hint if known or verdict.score or slip == ENDLESS else ""
         verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
         verdict = replace(verdict, slip=_text(slip)[:50])
     kind, places, repeated = _agreed(finding.get("mends", []), code)
     # Beside a hint that already tells the story, a choice of lines would only distract.
-    if not places or (len(places) > 1 and not repeated and (known or verdict.score)):
+    told = verdict.score or (known and kind not in MECHANICAL)
+    if not places or (len(places) > 1 and not repeated and told):
         return replace(verdict, note=verdict.note or _text(finding.get("progress", "")))
 
     slip, hint = SLIPS.get(kind, ("one small slip", ""))
     if "first" in finding:
         first, spans = finding["first"]
-        both = sorted([(_place(spans[0], code), SLIPS[first][1]), (places[0], hint)])
-        said = dict.fromkeys(f"In line {place.line}: {text}" for place, text in both if text)
-        slip, hint, places = (
-            TWO,
-            " ".join(["There are two slips.", *said]),
-            (both[0][0], both[1][0]),
-        )
+        both = [(_place(spans[0], code), SLIPS[first][1]), (places[0], hint)]
+        said = dict.fromkeys(text for _, text in sorted(both) if text)
+        slip, places = TWO, tuple(sorted({place for place, _ in both}))
+        numbered = (f"({n}) {text}" for n, text in enumerate(said, start=1))
+        hint = " ".join(["There are two slips.", *(numbered if len(said) > 1 else said)])
     elif "leaves" in finding:
         left = task["mistakes"][finding["leaves"]]
         slip, hint = TWO, f"There are two slips, and this is one. {hint} The other: {left['hint']}"
         verdict = replace(verdict, see=left["see"])
     elif known and kind in MECHANICAL:
         verdict = replace(verdict, label=UNRECOGNISED, see=task["see"])
-    elif verdict.label not in _VAGUE:  # what the outputs show is true, and more particular
+    elif verdict.label not in VAGUE:  # what the outputs show is true, and more particular
         hint = before.hint
     if len(places) > 1 and not repeated and slip != TWO:
         hint += " A change to any one of these lines would mend it."
@@ -134,7 +133,12 @@ def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place,
 
 
 def _places(spans: list[Span], code: list[Statement]) -> tuple[Place, ...]:
-    return tuple(sorted({_place(span, code) for span in spans}))[:MAX_PLACES]
+    """One for each line, which covers all that is marked there."""
+    lines: dict[tuple[str, int], Place] = {}
+    for place in sorted(_place(span, code) for span in spans):
+        first = lines.setdefault(place[:2], place)
+        lines[place[:2]] = first._replace(stop=max(first.stop, place.stop))
+    return tuple(lines.values())[:MAX_PLACES]
 
 
 def _place(span: Span, code: list[Statement]) -> Place:

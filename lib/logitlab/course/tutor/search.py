@@ -97,9 +97,10 @@ class Search:
         if not function:
             return False
         outcome = trials.run(function, self.probe, self.limits)
-        if trials.passes(outcome, self.probe):
-            if all(trials.passes(self._run(function, case), case) for case in self.others):
-                return True
+        if trials.passes(outcome, self.probe) and all(
+            trials.passes(self._run(function, case), case) for case in self.others
+        ):
+            return True
         if leads is not None and not trials.agree(outcome, self.before, self.probe):
             mistake = self._known(function, outcome)
             leads.append(

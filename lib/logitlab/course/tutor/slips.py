@@ -35,6 +35,11 @@ SLIPS = {
         "sorted the wrong way",
         "The order is the wrong way round here. Sorting puts the smallest first.",
     ),
+    "unsorted": (
+        "values that are not sorted",
+        "These come in any order. Does the order matter to you?",
+    ),
+    "unnormalised": ("weights for probabilities", "These are weights. Do they add up to 1 yet?"),
     "count": (
         "off by one",
         "A count or an index is off by one. List the values that it takes in a small case.",

@@ -13,6 +13,7 @@ KNOWN_MISTAKE = "known mistake"
 UNRECOGNISED = "wrong result"
 ONLY_VISIBLE = "fails only on hidden inputs"
 CALLS_FAILING = "calls a failing answer"
+VAGUE = UNRECOGNISED, "raises an error", "NaN or infinity", "does not finish", "wrong shape"
 
 
 class Place(NamedTuple):

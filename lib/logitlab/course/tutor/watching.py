@@ -76,7 +76,7 @@ class Watch:
 
     def like(self, node: ast.Name) -> list[str]:
         """The variables that could have been meant in place of this one."""
-        own, value = self.scope_of(node), self.latest[node]
+        own, value = self.scope_of(node), self.latest.get(node)
         if value is not None and not is_numeric(value) and node.id not in own:
             return []
 

@@ -50,9 +50,9 @@ RULES = [
     ("boundary", "A <= B", "A < B"),
     ("boundary", "A > B", "A >= B"),
     ("boundary", "A >= B", "A > B"),
-    ("test", "A < B", "A > B; A >= B"),
+    ("test", "A < B", "A > B; A >= B; A != B"),
     ("test", "A <= B", "A >= B; A > B"),
-    ("test", "A > B", "A < B; A <= B"),
+    ("test", "A > B", "A < B; A <= B; A != B"),
     ("test", "A >= B", "A <= B; A < B"),
     ("test", "A == B", "A != B"),
     ("test", "A != B", "A == B"),
@@ -69,11 +69,13 @@ RULES = [
     ("sort", "np.argsort(A)", "np.argsort(A)[::-1]"),
     ("sort", "sorted(A)", "sorted(A)[::-1]"),
     ("sort", "A[::-1]", "A"),
+    ("unsorted", "list(A)", "sorted(A)"),
     ("slice", "A[B:]", "A; A[:B]; A[:-B]"),
     ("slice", "A[:B]", "A; A[B:]; A[-B:]"),
     ("slice", "A[:, B:]", "A"),
     ("slice", "A[B]", "A[:, B]"),
     ("slice", "A[:, B]", "A[B]; A[np.arange(len(A)), B]"),
+    ("slice", "A[1:]", "A[:, 1:]"),
     ("shape", "A[:, None]", "A; A[None]"),
     ("entrywise", "np.max(A, B)", "np.maximum(A, B)"),
     ("entrywise", "np.min(A, B)", "np.minimum(A, B)"),
@@ -112,6 +114,8 @@ AROUND_ARRAYS = [
     ("total", "np.sum(A); np.mean(A); np.max(A); np.sum(A, axis=0)"),
     ("shape", "A[:, None]; A.ravel(); np.diag(A)"),
     ("transpose", "A.T"),
+    ("unsorted", "np.sort(A)"),
+    ("unnormalised", "A / np.sum(A)"),
     ("slice", "A[1:]; A[:-1]; A[:, 1:]"),
     ("integers", "A.astype(float) if A.dtype.kind == 'i' else None"),
     ("inverse", "np.linalg.inv(A)"),
@@ -156,7 +160,7 @@ def common(site: Site, watch: Watch) -> Rewrites:
         site.key == "test" or isinstance(site.parent, ast.BoolOp)
     ):
         yield from _filled([("whole", "np.all(A); np.any(A)")], node, A=node)
-    if isinstance(value, np.ndarray) and isinstance(node, ast.Name) and site.key in ("value", 0):
+    if isinstance(value, np.ndarray) and isinstance(node, ast.Name) and _is_term(site):
         yield "alias", fill("A.copy()", node, A=node)
 
 
@@ -187,6 +191,8 @@ def far_fetched(site: Site, watch: Watch) -> Rewrites:
         if _is_term(site):
             rules = [("factor", "A * V; A / V; A * (1 - V)"), ("term", "A + V; A - V")]
             yield from _filled(rules, node, A=node, V=other)
+            if np.ndim(watch.latest[other]) == 2:
+                yield from _filled([("factor", "V @ A; V.T @ A")], node, A=node, V=other)
         if not isinstance(node, ast.Name) and np.shape(watch.latest[other]) == np.shape(value):
             yield "quantity", other
         if isinstance(value, int) and np.ndim(watch.latest[other]):
