@@ -53,7 +53,8 @@ def labelled(rng):
 def working_response(X, y, w):
     """The working response b, shape (n,), for X (n, d), labels y (n,) in {0, 1} and w (d,)."""
     s = X @ w
-    moves = np.where(y == 1, 1 / logistic(s), -1 / logistic(-s))
+    mu = logistic(s)
+    moves = np.where(y == 1, 1 / mu, -1 / logistic(-s))
     return s + moves
 
 
@@ -69,7 +70,7 @@ exercise.hints(
     "−0.75/0.1875 = −4, which is also −1/(1 − μ). So b = −2.901.",
     case=dict(X=[[1.0]], y=[0.0], w=[np.log(3)]),
 )
-exercise.milestones(s="the scores", moves="how far each score must move")
+exercise.milestones(s="the scores", mu="the probabilities", moves="how far each score must move")
 exercise.inputs(labelled)
 
 

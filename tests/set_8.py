@@ -1,12 +1,14 @@
 """Problem set 8, blank and solved, and ways to mark variations on it."""
 
+import re
+from functools import cache
 from pathlib import Path
 
 import nbformat
 from nbformat.v4 import new_code_cell, new_notebook
 
 from logitlab.course.authoring.problem_set import ProblemSet
-from logitlab.course.files import as_python, find_key
+from logitlab.course.files import as_python, find_key, key_paths, read_key
 from logitlab.course.marking.statements import Cell
 from logitlab.course.runners.inline import run_inline
 from logitlab.course.tutor.review import mark
@@ -44,3 +46,19 @@ def save(path, cells):
     cells = [new_code_cell(cell) if isinstance(cell, str) else cell for cell in cells]
     nbformat.write(new_notebook(cells=cells), path)
     return path
+
+
+def reply(code, run=run_inline):
+    """The verdict on the last function in this code, whichever set it belongs to."""
+    name = re.findall(r"(?m)^def (\w+)", code)[-1]
+    return marked([code.strip()], [name], _keys()[name], run)[0]
+
+
+@cache
+def _keys():
+    keys = map(read_key, key_paths(ROOT).values())
+    return {task["name"]: key for key in keys for task in key["tasks"]}
+
+
+def underlined(verdict):
+    return [place.text[place.start : place.stop] for place in verdict.places]

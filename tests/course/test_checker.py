@@ -47,7 +47,13 @@ def run(shell):
 
 @pytest.mark.parametrize(
     "cell",
-    ["%%time\n" + answer(f"return -({RIGHT})"), "\n" + GOOD, answer("return s[9]"), BLANK[1]],
+    [
+        "%%time\n" + GOOD,
+        "\n" + answer(f"return -({RIGHT})"),
+        "\n" + GOOD,
+        answer("return s[9]"),
+        BLANK[1],
+    ],
 )
 def test_the_notebook_says_what_pytest_says(run, cell):
     saved = str(marked([SET_UP, cell])[0])
@@ -225,3 +231,46 @@ def test_a_tick_is_a_mark_when_cells_are_skipped_and_run_out_of_order(shell, run
         assert not ticked or marked(saved, ["working_response"])[0].passed, cells
         ticks += ticked
     assert ticks
+
+
+def test_hints_go_one_step_further_each_time_and_each_exercise_keeps_its_own_count(run):
+    hints = KEY["tasks"][0]["hints"]
+    for count in 1, 2, 3, 3:
+        shown = run("check.hint('working_response')")
+        assert [hint in shown for hint in hints] == [n < count for n in range(3)]
+    assert "Hint 2" not in run(BLANK[1], "check.hint('poisson_step')")
+    assert "No exercise is called nothing" in run("check.hint('nothing')")
+
+
+def test_the_example_is_the_input_that_failed(run, shell):
+    run(answer("mu = logistic(s)", "return s + (y - mu) / mu / (1 - mu)"))
+    run(
+        "example = check.example('working_response')",
+        "with np.errstate(all='ignore'): b = working_response(*example)",
+    )
+    assert abs(shell.user_ns["example"].X).max() > 40
+    assert np.isnan(shell.user_ns["b"]).any()
+    assert "Nothing has failed" in run(GOOD, "X, y, w = check.example(working_response)")
+
+
+def test_the_search_leaves_the_notebook_s_own_functions_and_data_alone(run, shell):
+    helper = (
+        "TABLE = np.ones(3)\ndef f(x):\n    t = np.exp(TABLE)\n    t /= t[0]\n    return -x * t[0]"
+    )
+    assert "line 5 of `f`" in run(helper, answer(f"return f({RIGHT})"), CHECK)
+    assert shell.user_ns["f"](1) == -1
+    assert shell.user_ns["TABLE"].tolist() == [1, 1, 1]
+
+
+def test_a_notebook_gets_the_reply_as_html_in_which_code_stays_text(run, shell, tmp_path):
+    (tmp_path / "notebooks").mkdir()
+    (tmp_path / "exercises").mkdir()
+    shell.kernel = object()
+    run("import os; os.chdir('exercises')", SET_UP, answer(f"b = -({RIGHT})  # <b>$a$", "return b"))
+    with capture_output() as shown:
+        shell.run_cell(CHECK)
+    html = shown.outputs[0].data["text/html"]
+    assert shown.stdout == "✗ 8.1 working_response   0/3\n"
+    assert "<mark>" in html
+    assert "&lt;b&gt;" in html
+    assert 'href="../notebooks/08_irls.ipynb#8.3-First-intuition:-put-the-labels' in html

@@ -43,6 +43,7 @@ def test_the_set_is_complete(name):
     exercises = [exercise for _, exercise in problems.exercises]
     assert len(exercises) >= 5
     assert all(len(e.mistakes) >= 2 and e.alternatives for e in exercises)
+    assert all(len(e.steps) == 3 and "?" in e.steps[0] for e in exercises)
     levels = [["warm-up", "core", "challenge"].index(e.level) for e in exercises]
     assert levels == sorted(levels)
     assert set(levels) == {0, 1, 2}
@@ -70,6 +71,8 @@ def test_students_get_no_solution_and_no_near_solution(name):
         for function in functions:
             body = source_of(function, "f").split('"""')[-1].partition("\n")[2]
             assert json.dumps(body, ensure_ascii=False)[1:-1] not in handed_out
+        for line in source_of(exercise.solution, "f").split('"""')[-1].split("\n"):
+            assert len(line.strip()) < 20 or line.strip() not in " ".join(exercise.steps)
 
 
 def test_an_exercise_can_be_set_on_its_own(name):

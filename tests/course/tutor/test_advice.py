@@ -27,7 +27,7 @@ from set_8 import (
         (["return s + y[:, None]"], "wrong shape", "broadcast"),
         (["return s[0], s[1:]"], "wrong shape", "parts of different shapes"),
         (["return np.sum(s)"], "wrong shape", "single number"),
-        (["return np.exp(1000 + s)"], "NaN or infinity", "overflow"),
+        (["return np.exp(1000 + s)"], "NaN or infinity", "too large for a float"),
         (["w *= 2", f"return {RIGHT}"], "changes its arguments", "caller's w"),
         (["return np.linalg.solve(X, y)"], "raises an error", "line 3 of its cell, `return np.lin"),
         (["return s +"], "raises an error", "line 3 of its cell, `return s +`"),

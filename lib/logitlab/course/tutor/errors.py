@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.course.marking.key import Task
+from logitlab.course.marking.statements import parse
 from logitlab.course.tutor.watching import Watch, called, is_numeric, operands
 
 # A name to count it by, a pattern for the exception, and what to say. The first that fits is used.
@@ -331,6 +332,7 @@ def _unknown(
     if line:
         return "a missing import", f"`{name}` has not been imported. Run `{line}` first."
     own = [*watch.scope_of(node), *scope]
+    own += [bound for source in task["given"] for bound in sorted(parse(source)[0].binds)]
     if near := get_close_matches(name.lower(), {n.lower() for n in own if n[0] != "_"}, 1, 0.7):
         meant = next(n for n in own if n.lower() == near[0])
         return "a misspelt name", f"Nothing is called `{name}`. Did you mean `{meant}`?"

@@ -18,8 +18,8 @@ def values_of(name: str, watch: Watch) -> list[Plain]:
     return [plain(e.value) for e in watch.events if variable(e.node) == name][:TURNS]
 
 
-def progress(milestones: list[Milestone], case: int, watch: Watch) -> str:
-    """What is right so far, and the first thing after it that is not there. Empty if unsure."""
+def progress(milestones: list[Milestone], case: int, watch: Watch) -> tuple[list[str], str]:
+    """The variables that are right, and a sentence on the first thing after them that is not."""
     history: dict[Any, list[Any]] = defaultdict(list)
     for node, value in watch.events:
         history[node].append(value)
@@ -41,9 +41,7 @@ def progress(milestones: list[Milestone], case: int, watch: Watch) -> str:
                 missing = (
                     f"One way there goes through {milestone['about']}, which nothing here holds."
                 )
-    names = [f"`{name}`" for name in dict.fromkeys(right)]
-    good = f"Your {' and '.join(names)} {'are' if names[1:] else 'is'} right." if names else ""
-    return f"{good} {missing}".strip()
+    return list(dict.fromkeys(right)), missing
 
 
 def _holders(wanted: Plain, history: dict[Any, list[Any]]) -> list[Any]:

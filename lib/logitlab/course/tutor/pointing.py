@@ -8,7 +8,7 @@ from logitlab.course.marking.jobs import Calls, Job, Runner, Study, make_job
 from logitlab.course.marking.scoring import Attempt
 from logitlab.course.marking.statements import Statement
 from logitlab.course.tutor.advice import shown_case
-from logitlab.course.tutor.slips import MECHANICAL, SLIPS
+from logitlab.course.tutor.slips import MECHANICAL, SLIPS, TELLTALE
 from logitlab.course.tutor.study import ENDLESS, Finding, Mend, Span
 from logitlab.course.tutor.verdict import (
     CALLS_FAILING,
@@ -85,11 +85,12 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
         hint = verdict.hint if known or verdict.score or slip == ENDLESS else ""
         verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
         verdict = replace(verdict, slip=_text(slip)[:50])
+    right, missing = finding.get("progress", ([], ""))
     kind, places, repeated = _agreed(finding.get("mends", []), code)
     # Beside a hint that already tells the story, a choice of lines would only distract.
     told = verdict.score or (known and kind not in MECHANICAL)
     if not places or (len(places) > 1 and not repeated and told):
-        return replace(verdict, note=verdict.note or _text(finding.get("progress", "")))
+        return replace(verdict, note=verdict.note or f"{_praise(right)} {_text(missing)}".strip())
 
     slip, hint = SLIPS.get(kind, ("one small slip", ""))
     if "first" in finding:
@@ -109,8 +110,19 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
         hint = before.hint
     if len(places) > 1 and not repeated and slip != TWO:
         hint += " A change to any one of these lines would mend it."
-    note = verdict.note if verdict.label == "raises an error" and kind != "whole" else ""
+    note = _praise([name for name in right if not any(p.text.startswith(name) for p in places)])
+    if verdict.label == "raises an error" and kind != "whole":
+        note = verdict.note
+    elif verdict.label == "wrong shape" and not verdict.score:
+        note = before.hint
     return replace(verdict, note=note, places=places, slip=slip, hint=" ".join(hint.split()))
+
+
+def _praise(variables: list[str]) -> str:
+    *others, last = [f"`{_text(name)}`" for name in variables[:5]] or [""]
+    if others:
+        return f"Your {', '.join(others)} and {last} are right."
+    return last and f"Your {last} is right."
 
 
 def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place, ...], bool]:
@@ -121,6 +133,7 @@ def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place,
         kind, spans = mend
         return len(spans) > 1, order.index(kind), spans[0][3] - spans[0][2]
 
+    mends = [mend for mend in mends if mend[0] in TELLTALE] or mends
     lines: dict[tuple[int, ...], Mend] = {}
     for kind, spans in sorted(mends, key=plainest):
         if len(spans) == 1:

@@ -50,7 +50,9 @@ class Search:
     def pairs(self) -> tuple[Edit | None, list[Edit]]:
         """The most promising first edit that a second can complete, and every such second."""
         seen = set()
-        for lead in self._affordable(sorted(self.leads, key=lambda lead: lead.distance)):
+        for lead in self._affordable(
+            sorted(self.leads, key=lambda x: x.distance * (1 if x.edit.kind in HARMLESS else 2))
+        ):
             if (story := (round(lead.distance, 9), lead.mistake)) in seen:
                 continue  # another way to write an edit that has been followed up
             seen.add(story)

@@ -31,6 +31,10 @@ SLIPS = {
         "a needless ε",
         "The tiny number that keeps this away from 0 changes the result. Can you do without it?",
     ),
+    "denominator": (
+        "brackets",
+        "Python divides by the 1 alone here. How much belongs below the line?",
+    ),
     "sort": (
         "sorted the wrong way",
         "The order is the wrong way round here. Sorting puts the smallest first.",
@@ -224,5 +228,7 @@ SLIPS = {
     ),
     "quantity": ("the wrong quantity", "This is not the quantity that belongs here."),
 }
+# These are suspicious in themselves, so they outweigh any other edit that happens to pass.
+TELLTALE = set(list(SLIPS)[: list(SLIPS).index("sort") + 1])
 # A known mistake is a story about a formula. These slips give the same outputs by another route.
 MECHANICAL = {"count", "depth", "sort"}

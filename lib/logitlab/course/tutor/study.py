@@ -27,7 +27,7 @@ class Finding(TypedDict, total=False):
     mends: list[Mend]  # any one of which makes the answer pass, once `first` is made too
     first: Mend
     leaves: int  # the known mistake that is all that is left, after any one of the mends
-    progress: str
+    progress: tuple[list[str], str]
 
 
 def study(brief: Study, scope: dict[str, Any]) -> Finding:

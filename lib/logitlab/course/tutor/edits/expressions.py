@@ -17,6 +17,8 @@ RULES = [
     ("sign", "A + B", "A - B"),
     ("sign", "A - B", "A + B; B - A"),
     ("sign", "-A", "A"),
+    ("denominator", "A / 1 + B", "A / (1 + B)"),
+    ("denominator", "A / 1 - B", "A / (1 - B)"),
     ("quotient", "A * B", "A / B; B / A"),
     ("quotient", "A / B", "A * B; B / A"),
     ("product", "A * B", "A @ B; np.outer(A, B)"),
