@@ -182,6 +182,8 @@ ERRORS = [
 SYMPTOMS = re.compile(
     "shapes|fit|join|index|array for|for an array|unpack|solved|if on|no value|^$"
 )
+# No section of the book helps with these.
+OF_PYTHON = re.compile("name|import|call|brackets|None|list|power|function|np\\.|on arrays")
 CHANGE_IN_PLACE = {
     "sort",
     "append",

@@ -8,6 +8,7 @@ from logitlab.course.marking.jobs import Calls, Job, Runner, Study, make_job
 from logitlab.course.marking.scoring import Attempt
 from logitlab.course.marking.statements import Statement
 from logitlab.course.tutor.advice import shown_case
+from logitlab.course.tutor.errors import OF_PYTHON
 from logitlab.course.tutor.slips import MECHANICAL, SLIPS, TELLTALE
 from logitlab.course.tutor.study import ENDLESS, Finding, Mend, Span
 from logitlab.course.tutor.verdict import (
@@ -84,7 +85,8 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
         slip, text, spans = finding["cause"]
         hint = verdict.hint if known or verdict.score or slip == ENDLESS else ""
         verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
-        verdict = replace(verdict, slip=_text(slip)[:50])
+        see = "" if OF_PYTHON.search(slip) and not known else verdict.see
+        verdict = replace(verdict, slip=_text(slip)[:50], see=see)
     right, missing = finding.get("progress", ([], ""))
     kind, places, repeated = _agreed(finding.get("mends", []), code)
     # Beside a hint that already tells the story, a choice of lines would only distract.
@@ -97,9 +99,10 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
         first, spans = finding["first"]
         both = [(_place(spans[0], code), SLIPS[first][1]), (places[0], hint)]
         said = dict.fromkeys(text for _, text in sorted(both) if text)
-        slip, places = TWO, tuple(sorted({place for place, _ in both}))
+        choice = " For one of them there is a choice of lines." * (len(places) > 1 and not repeated)
+        slip, places = TWO, tuple(sorted({both[0][0], *places}))
         numbered = (f"({n}) {text}" for n, text in enumerate(said, start=1))
-        hint = " ".join(["There are two slips.", *(numbered if len(said) > 1 else said)])
+        hint = " ".join(["There are two slips.", *(numbered if len(said) > 1 else said)]) + choice
     elif "leaves" in finding:
         left = task["mistakes"][finding["leaves"]]
         slip, hint = TWO, f"There are two slips, and this is one. {hint} The other: {left['hint']}"
@@ -129,9 +132,10 @@ def _agreed(mends: list[Mend], code: list[Statement]) -> tuple[str, tuple[Place,
     """As much as the mends agree on: a kind of slip, its places, and whether it is in them all."""
     order = list(SLIPS)
 
-    def plainest(mend: Mend) -> tuple[bool, int, int]:
+    def plainest(mend: Mend) -> tuple[int, ...]:
         kind, spans = mend
-        return len(spans) > 1, order.index(kind), spans[0][3] - spans[0][2]
+        width = spans[0][3] - spans[0][2]  # narrow is best, but a letter or two shows too little
+        return len(spans) > 1, order.index(kind), width < 3, width
 
     mends = [mend for mend in mends if mend[0] in TELLTALE] or mends
     lines: dict[tuple[int, ...], Mend] = {}

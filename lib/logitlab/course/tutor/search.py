@@ -27,6 +27,12 @@ class Lead(NamedTuple):
     edit: Edit
     mistake: int | None  # the known mistake that it turns the answer into
 
+    def rank(self) -> tuple[float, bool]:
+        """Closest first. Of two that come to the same, blame a sign that is there."""
+        return round(self.distance, 9) * (
+            1 if self.edit.kind in HARMLESS else 2
+        ), self.edit.adds_minus
+
 
 class Search:
     def __init__(self, trials: Trials, cases: list[Case], probe: Case) -> None:
@@ -50,9 +56,7 @@ class Search:
     def pairs(self) -> tuple[Edit | None, list[Edit]]:
         """The most promising first edit that a second can complete, and every such second."""
         seen = set()
-        for lead in self._affordable(
-            sorted(self.leads, key=lambda x: x.distance * (1 if x.edit.kind in HARMLESS else 2))
-        ):
+        for lead in self._affordable(sorted(self.leads, key=Lead.rank)):
             if (story := (round(lead.distance, 9), lead.mistake)) in seen:
                 continue  # another way to write an edit that has been followed up
             seen.add(story)
@@ -60,7 +64,7 @@ class Search:
                 depth = 2 if lead.mistake is not None or len(seen) == 1 else 1
                 for edits in islice(self._rounds(), depth):
                     if mends := [e for e in self._affordable(edits) if self._mends(e, None)]:
-                        return lead.edit, mends
+                        return lead.edit, [e for e in mends if not e.adds_minus] or mends
         return None, []
 
     def towards_known(self) -> list[Lead]:
@@ -106,7 +110,11 @@ class Search:
         if leads is not None and not trials.agree(outcome, self.before, self.probe):
             mistake = self._known(function, outcome)
             leads.append(
-                Lead(self._distance(outcome, self.probe) - (mistake is not None) / 2, edit, mistake)
+                Lead(
+                    self._distance(outcome, self.probe) / (1 if mistake is None else 100),
+                    edit,
+                    mistake,
+                )
             )
         return False
 

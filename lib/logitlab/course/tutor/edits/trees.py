@@ -15,6 +15,10 @@ class Edit(NamedTuple):
     marked: list[Any]  # the nodes to point at
     changes: list[tuple[Any, Any, Any]]  # a list and an index or slice, or a node and a field
 
+    @property
+    def adds_minus(self) -> bool:
+        return isinstance(self.changes[0][2], ast.UnaryOp)
+
     @staticmethod
     def joined(edits: list["Edit"]) -> "Edit":
         marked = [node for edit in edits for node in edit.marked]
