@@ -259,7 +259,7 @@ def _(rng):
     for d, h in (2, 0.001), (3, 0.002):
         loss = Code("lambda t: np.exp(np.sum(t)) + a * t[0]**3 * t[-1]", a=a)
         yield dict(loss=loss, theta=rng.uniform(0.3, 1, d).round(1), h=h)
-    loss = Code("lambda t: -np.exp(t[0] - t[1]) - a * t[0]**2 * t[2] + t[1] * t[2]**3 - 9", a=a)
+    loss = Code("lambda t: -np.exp(t[0] - t[1]) - a * t[0]**2 * t[2] - t[1] * t[2]**3 - 9", a=a)
     yield dict(loss=loss, theta=rng.uniform(0.3, 1, 3).round(1) * [-1, 1, -1], h=0.001)
 
 
@@ -423,6 +423,8 @@ def _(rng):
         -bowl / 1e5,
         np.array([[1, -a], [-a, 1]]) / 1e5,
         -np.full((2, 2), a),
+        np.diag([-a, 1, b]),
+        np.diag([-a, -1e-12]),
     ]
     for H in hessians:
         yield dict(g=np.zeros(len(H)), H=H)
@@ -570,6 +572,11 @@ def _(rng):
         b, level = round(-3 * valley**2 - 2 * a * valley, 2), -a - 2 * valley
         for shift in -0.1, 0.1:
             yield dict(a=a, b=b, low=round(level + shift, 2), high=valley + 2)
+    # A shallow valley that is only just inside a short interval; then one that is just outside.
+    valley = round(rng.uniform(-2.3, -2.1), 1)
+    for low, high in (-0.1, 0.1), (-0.4, -0.1), (0.1, 0.4):
+        b = round(-3 * valley**2 - 16 * valley, 2)
+        yield dict(a=8.0, b=b, low=round(valley + low, 1), high=round(valley + high, 1))
 
 
 def turning_points(a, b, low=-np.inf, high=np.inf):

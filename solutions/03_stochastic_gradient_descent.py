@@ -657,6 +657,7 @@ def _(rng):
         w, cuts = rng.uniform(-1, 0, d).round(1), np.array_split(rng.permutation(n), count)
         yield regression(rng, n, d) | dict(w=w, cuts=cuts, eta=0.2)
     yield regression(rng, n, d) | dict(w=8 + w, cuts=cuts, eta=0.1)
+    yield regression(rng, n, d) | dict(w=w + np.array([20, 0, -20]), cuts=cuts, eta=0.1)
 
 
 def corrected(X, y, w, cuts, eta, direction):

@@ -363,6 +363,7 @@ def _(rng):
     # Data of both signs, and a run that crosses zero.
     x = (np.array([-9, -6, -4, -1, 2]) + rng.uniform(0, 0.5, 5)).round(2)
     yield dict(x=x, theta=1.0, eta=5.0, steps=6)
+    yield dict(x=x, theta=round(x[2] + 0.1, 2), eta=40.0, steps=2)  # the start is never beaten
 
 
 def wander(x, theta, sizes, slope=lambda gaps: np.mean(np.sign(gaps))):

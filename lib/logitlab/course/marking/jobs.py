@@ -31,8 +31,8 @@ class Study(TypedDict):
     task: Task  # as students have it
     sources: list[str]  # the definitions of its helpers, and last its own
     case: tuple[int, int]  # the group and the input that the student is shown
+    outcome: Outcome  # what came of that
     known: bool  # whether its outputs are those of a known mistake
-    stopped: bool
 
 
 class Job(TypedDict):

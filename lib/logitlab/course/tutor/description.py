@@ -1,8 +1,12 @@
 """Put inputs and outputs into words short enough to read."""
 
+import ast
+from typing import Any
+
 import numpy as np
 
 from logitlab.course.marking.values import Plain, as_array, decode
+from logitlab.course.tutor.watching import is_numeric
 
 MAX_SHOWN = 12
 
@@ -46,3 +50,21 @@ def contrast(got: Plain, expected: Plain, rtol: float, atol: float) -> str:
             at = tuple(wrong[0].tolist())
             text += f" They first differ at {list(at)}: {a[at]:.9g} against {b[at]:.9g}."
     return text
+
+
+def snippet(node: ast.AST) -> str:
+    text = ast.unparse(node).replace("`", "'")
+    return f"`{text}`" if len(text) < 50 else f"`{text[:45]}…`"
+
+
+def describe(node: ast.AST, value: Any) -> str:
+    """What kind of thing an expression came to."""
+    if isinstance(value, np.ndarray) and value.ndim:
+        return f"{snippet(node)} has shape {value.shape}"
+    if is_numeric(value):
+        kind = f"the {'float' if np.asarray(value).dtype.kind == 'f' else 'integer'} {value:.6g}"
+    elif isinstance(value, list | tuple):
+        kind = f"a {type(value).__name__} of length {len(value)}"
+    else:
+        kind = "a function" if callable(value) else f"of type {type(value).__name__}"
+    return f"{snippet(node)} is {kind}"

@@ -4,13 +4,14 @@ import ast
 from contextlib import suppress
 from dataclasses import replace
 
+from logitlab.course import CourseError
 from logitlab.course.marking.jobs import Calls, Job, Runner, Study, make_job
 from logitlab.course.marking.scoring import Attempt
 from logitlab.course.marking.statements import Statement
 from logitlab.course.tutor.advice import shown_case
 from logitlab.course.tutor.errors import OF_PYTHON
 from logitlab.course.tutor.slips import MECHANICAL, SLIPS, TELLTALE
-from logitlab.course.tutor.study import ENDLESS, Finding, Mend, Span
+from logitlab.course.tutor.study import Finding, Mend, Span
 from logitlab.course.tutor.verdict import (
     CALLS_FAILING,
     KNOWN_MISTAKE,
@@ -32,7 +33,10 @@ TWO = "two slips at once"
 
 def pointed(verdicts: list[Verdict], found: dict[str, Attempt], run: Runner) -> list[Verdict]:
     wanted = [v for v in verdicts if v.name in found and _worth_study(v, found[v.name])]
-    reports = run([_job(verdict, found[verdict.name]) for verdict in wanted])
+    try:
+        reports = run([_job(verdict, found[verdict.name]) for verdict in wanted])
+    except CourseError:  # the runner has given up on this notebook, but its marks are settled
+        return verdicts
     better = {}
     for verdict, report in zip(wanted, reports, strict=True):
         # The answer's own code ran beside the search, and may have written anything in its name.
@@ -52,11 +56,7 @@ def _worth_study(verdict: Verdict, attempt: Attempt) -> bool:
         return False
     if verdict.label == "raises an error" and verdict.hint and not verdict.see:
         return False  # the cause is known to lie elsewhere in the notebook
-    if (
-        not code
-        or not all(s.node for s in code)
-        or sum(len(s.source) for s in code) > MAX_CHARACTERS
-    ):
+    if not 0 < sum(len(s.source) for s in code) <= MAX_CHARACTERS or not code[-1].node:
         return False
     if verdict.label == "does not finish":  # any other way of not finishing would only happen again
         loops = any(isinstance(n, ast.While) for s in code if s.node for n in ast.walk(s.node))
@@ -65,14 +65,14 @@ def _worth_study(verdict: Verdict, attempt: Attempt) -> bool:
 
 
 def _job(verdict: Verdict, attempt: Attempt) -> Job:
-    reading = attempt.reading
+    reading, (group, case) = attempt.reading, shown_case(attempt)
     job = make_job(verdict.name, reading.program, [Calls(inputs=[{}], megabytes=None)])
     job["study"] = Study(
         task=reading.task,
         sources=[statement.source for statement in _code(attempt)],
-        case=shown_case(attempt),
+        case=(group, case),
+        outcome=attempt.outcomes[group][case],
         known=verdict.label == KNOWN_MISTAKE,
-        stopped=verdict.label == "does not finish",
     )
     job["seconds"] = SECONDS
     return job
@@ -83,7 +83,8 @@ def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
     known, before = verdict.label == KNOWN_MISTAKE, verdict
     if "cause" in finding:
         slip, text, spans = finding["cause"]
-        hint = verdict.hint if known or verdict.score or slip == ENDLESS else ""
+        said_better = verdict.label in ("NaN or infinity", "no return") and not verdict.score
+        hint = "" if said_better else verdict.hint
         verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
         see = "" if OF_PYTHON.search(slip) and not known else verdict.see
         verdict = replace(verdict, slip=_text(slip)[:50], see=see)

@@ -11,12 +11,14 @@ from logitlab.course.marking.values import numbers_in
 from logitlab.course.tutor import errors
 from logitlab.course.tutor.edits.trees import Edit
 from logitlab.course.tutor.milestones import progress
+from logitlab.course.tutor.names import unknown
+from logitlab.course.tutor.overflow import NOT_FINITE, origin
 from logitlab.course.tutor.search import Search
 from logitlab.course.tutor.trials import Case, Runaway, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_SIZE = 20_000  # numbers in an input; with more, a trial takes too long to repeat
-NOT_FINITE, ENDLESS = "NaN or infinity", "an endless loop"
+ENDLESS = "an endless loop"
 
 Span = list[int]  # which of the sources, the line in it, and the first and last byte of that line
 Mend = tuple[str, list[Span]]  # a kind of slip, and where it is
@@ -47,6 +49,10 @@ class _Study:
         watch = Watch(trials.tree)
         shown = next(case for case in cases if case[:2] == (group, index))
         outcome = trials.run(trials.define(watch), shown)
+        if isinstance(trials.error, NameError) and outcome["error"] != brief["outcome"].get(
+            "error"
+        ):
+            return found  # the marking has blamed the statement that should have defined it
         if cause := self._cause(outcome, shown, watch):
             kind, text, nodes = cause
             found["cause"] = kind, text, list(map(self._span, nodes))
@@ -76,25 +82,27 @@ class _Study:
                 found["progress"] = progress(brief["task"]["milestones"], case.number, watch)
         return found
 
-    def _cause(
-        self, outcome: Outcome, case: Case, watch: Watch
-    ) -> tuple[str, str, list[Any]] | None:
-        error = self.trials.error
+    def _cause(self, outcome: Outcome, case: Case, watch: Watch) -> errors.Cause | None:
+        error, node = self.trials.error, watch.open[-1] if watch.open else None
         if isinstance(error, Runaway):
             loops = [node for node in watch.open if isinstance(node, ast.While)]
             text = "This loop goes on and on. What would have to change for it to end?"
-            return (ENDLESS, text, loops[-1:]) if loops and self.brief["stopped"] else None
-        if error and watch.open:
-            kind, text, node = errors.explain(error, watch, self.trials.task, self.scope)
-            if kind or "nan" not in watch.first:
-                return kind, text, [node]
-            return NOT_FINITE, *errors.not_finite(watch, "nan")
-        if outcome.get("value") is None and (none := errors.why_none([watch.last], watch)):
-            return (*none[:2], [none[2]]) if isinstance(watch.open[-1], ast.Return) else None
+            return (
+                (ENDLESS, text, loops[-1:])
+                if loops and "stopped" in self.brief["outcome"]
+                else None
+            )
+        if isinstance(error, NameError) and node:
+            return *unknown(error, self.trials.task, [*self.scope, *watch.scope_of(node)]), [node]
+        if error and node:
+            cause = errors.explain(error, watch)
+            return cause if cause[0] or "nan" not in watch.first else origin(watch, "nan")
+        if outcome.get("value") is None and isinstance(node, ast.Return):
+            return errors.why_none([watch.last], watch)
         got, wanted = numbers_in(outcome.get("value")), numbers_in(self.trials.expected(case))
         for word, test in ("nan", np.isnan), ("inf", np.isinf):
             if test(got).sum() > test(wanted).sum() and word in watch.first:
-                return NOT_FINITE, *errors.not_finite(watch, word)
+                return origin(watch, word)
         return None
 
     def _mend(self, edit: Edit) -> Mend:

@@ -90,6 +90,11 @@ class Watch:
         arrays = [v for v in self.variables(at) if np.ndim(self.latest[v])]
         return list({len(self.latest[v]): v for v in arrays[::-1]}.values())
 
+    def receiver(self, node: Any) -> Any:
+        """The x of x.f(), if it is a number or an array."""
+        owner = getattr(getattr(node, "func", None), "value", None)
+        return owner if is_numeric(self.latest.get(owner)) else None
+
     def source(self, node: Any) -> Any:
         """The expression itself or, for a variable, what was assigned to it."""
         return self._sources.get(node.id, node) if isinstance(node, ast.Name) else node

@@ -301,8 +301,8 @@ def _calls(node: Any, watch: Watch) -> Rewrites:
     for keyword in node.keywords:
         yield "option", altered(node, keywords=[k for k in node.keywords if k is not keyword])
 
-    is_method = is_numeric(watch.latest.get(getattr(function, "value", None)))
-    inner: Any = function.value if is_method else node.args[0] if node.args else None
+    is_method = watch.receiver(node)
+    inner = is_method or next(iter(node.args), None)
     if inner is None or isinstance(inner, ast.Starred):
         return
 
@@ -324,8 +324,7 @@ def _calls(node: Any, watch: Watch) -> Rewrites:
 
 
 def _along_other_axes(node: Any, watch: Watch) -> Iterator[ast.expr]:
-    is_method = is_numeric(watch.latest.get(getattr(node.func, "value", None)))
-    array: Any = node.func.value if is_method else node.args[0] if node.args else None
+    array: Any = watch.receiver(node) or next(iter(node.args), None)
     if getattr(watch.latest.get(array), "ndim", 0) > 1:
         others = [k for k in node.keywords if k.arg not in ("axis", "keepdims")]
         for axis in "", ", axis=0", ", axis=1", ", axis=1, keepdims=True":
