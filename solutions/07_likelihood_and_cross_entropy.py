@@ -569,8 +569,9 @@ def _(rng):
     for names, steps in (["bmi"], 3), (["age", "waist_cm"], 10), (["bmi", "age", "hba1c"], 40):
         rows = rng.choice(len(survey.y), 100, replace=False)
         yield dict(features=survey.columns(*names)[rows], y=1.0 * survey.y[rows], steps=steps)
-    # Here the means are negative, and so are the weights.
-    yield dict(features=-survey.columns("bmi", "age")[rows], y=1.0 * survey.y[rows], steps=5)
+    # Here one mean is negative, and the labels are the other way round.
+    features = survey.columns("bmi", "age")[rows] * [1, -1]
+    yield dict(features=features, y=1.0 - survey.y[rows], steps=5)
 
 
 def in_good_units(features, y, steps):

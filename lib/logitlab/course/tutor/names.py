@@ -40,7 +40,7 @@ def unknown(error: NameError, task: Task, defined: Iterable[str]) -> tuple[str, 
 
 
 def _formulas(task: Task) -> dict[str, str]:
-    """Imports for the book's formulas, but for any that the exercise bans or that two models have."""
+    """Imports for the book's formulas, except any that is banned or that two models have."""
     return {
         name: f"from {module.__name__} import {name}"
         for module in (features, least_squares, logistic, softmax)
