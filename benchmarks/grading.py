@@ -114,12 +114,16 @@ def race(nbgrader: str, count: int, folder: Path) -> None:
         nbformat.write(nbformat.from_dict(notebook), path)
         due[f"s{index}"] = sum(answer.score for answer in chosen.values())
     theirs, _ = timed([nbgrader, "autograde", "ps8"], folder)
+    quick, _ = grade("submitted", folder, "--no-search")
+    quick_marks = agreeing(folder / "results" / "grades.csv", "student", due)
+    shutil.rmtree(folder / "results")
     ours, _ = grade("submitted", folder)
     timed([nbgrader, "export"], folder)
     print(f"| the same {count} notebooks | seconds | rate | marks as due |\n|---|---|---|---|")
     for name, seconds, marks in [
         ("nbgrader autograde", theirs, agreeing(folder / "grades.csv", "student_id", due)),
         ("logitlab grade", ours, agreeing(folder / "results" / "grades.csv", "student", due)),
+        ("logitlab grade --no-search", quick, quick_marks),
     ]:
         print(f"| `{name}` | {seconds:.1f} | {theirs / seconds:.1f}× | {marks} |", flush=True)
 

@@ -58,6 +58,7 @@ class Timed:
         start = time.perf_counter()
         reports = run_inline(jobs)
         self.searching += time.perf_counter() - start
+        assert all("value" in report[0][0] for report in reports), reports
         return reports
 
 

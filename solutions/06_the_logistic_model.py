@@ -186,6 +186,7 @@ def _(rng):
     for n, change in (2, 10.0), (3, -4.0), (5, 2.5):
         p = rng.uniform(0.05, 0.9, n).round(2)
         yield dict(p=p, weight=round(rng.uniform(0.12, 0.3), 2), change=change)
+    yield dict(p=np.array([0.1, 0.6, 0.8]), weight=-round(rng.uniform(0.3, 0.6), 2), change=-3.0)
 
 
 @exercise.extremes(
@@ -235,6 +236,13 @@ def _(p, weight, change):
 def _(p, weight, change):
     odds = p / (1 - p) * np.exp(weight * change)
     return odds / (1 + odds)
+
+
+@exercise.mistake(
+    "You multiplied the probability, and had to cap it at 1. What does a weight multiply?", "6.2"
+)
+def _(p, weight, change):
+    return np.minimum(p * np.exp(weight * change), 1)
 
 
 @exercise.alternative

@@ -177,6 +177,7 @@ def _(rng):
         S = rng.normal(0, 1.5, (n, K)).round(1)
         y = np.r_[S[0].argmin(), rng.integers(K, size=n - 1)]
         yield dict(S=S, y=y, temperatures=np.array([0.5, 1, rng.integers(3, 6)]))
+    yield dict(S=S, y=y, temperatures=np.array([2.5, 0.8, 1.5, 0.3]))
 
 
 @exercise.extremes(

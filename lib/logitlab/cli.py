@@ -55,7 +55,15 @@ def _release(args: argparse.Namespace) -> None:
 def _grade(args: argparse.Namespace) -> None:
     from logitlab.classroom.grade import grade
 
-    grade(args.set, args.submissions, args.out, args.gradebook, args.column, args.unconfined)
+    grade(
+        args.set,
+        args.submissions,
+        args.out,
+        args.gradebook,
+        args.column,
+        args.unconfined,
+        args.search,
+    )
 
 
 def parser() -> argparse.ArgumentParser:
@@ -158,6 +166,12 @@ def parser() -> argparse.ArgumentParser:
         "--unconfined",
         action="store_true",
         help="go ahead without asking on a system that cannot confine the students' code",
+    )
+    grade.add_argument(
+        "--no-search",
+        dest="search",
+        action="store_false",
+        help="give the same marks sooner, with feedback that does not point to the line",
     )
 
     return top

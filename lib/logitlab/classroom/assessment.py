@@ -115,7 +115,8 @@ def _mark(submission: Submission, scheme: Scheme, run: Runner) -> list[Verdict]:
         marked.append(with_doubt(verdict, submission))
         earlier[name] = scheme["solutions"][name]
     # The search's words are shown, so it must have seen no hidden input and no solution.
-    return pointed(marked, {n: a for n, a in found.items() if n not in helped}, run)
+    own = {name: attempt for name, attempt in found.items() if name not in helped}
+    return pointed(marked, own, run) if scheme["search"] else marked
 
 
 def _discreet(verdict: Verdict) -> Verdict:

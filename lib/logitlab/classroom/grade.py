@@ -26,13 +26,14 @@ def grade(
     exported: Path | None = None,
     column: str | None = None,
     unconfined: bool = False,
+    search: bool = True,
 ) -> None:
     if column and not exported:
         raise CourseError("--column names a column of the gradebook, so it needs --gradebook.")
     if output.resolve() == submissions.resolve():
         raise CourseError("Give the results a folder of their own, apart from the submissions.")
     problems, seed = find_set(name), secret_seed(output)
-    scheme = make_scheme(problems, seed)
+    scheme = make_scheme(problems, seed, search)
     export = gradebook.read_export(exported, scheme["visible"], column) if exported else None
     with scratch_folder() as scratch:
         handins = collect(submissions, scratch, output)

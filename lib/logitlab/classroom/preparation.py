@@ -49,7 +49,7 @@ def secret_seed(output: Path) -> int:
     return int(text)
 
 
-def make_scheme(problems: ProblemSet, seed: int) -> Scheme:
+def make_scheme(problems: ProblemSet, seed: int, search: bool = True) -> Scheme:
     key = problems.key()
     solved = [as_python(c.source) for c in problems.cells(solved=True) if c.kind == "code"]
     submission = Submission(list(map(Cell, solved)), key["tasks"])
@@ -63,6 +63,7 @@ def make_scheme(problems: ProblemSet, seed: int) -> Scheme:
             name: "\n".join(s.source for s, _ in program if not s.reads & NOTEBOOK_NAMES)
             for name, program in programs.items()
         },
+        search=search,
         handout=[cell.source for cell in problems.cells(solved=False)],
         questions={part.number: _text(part.blank, model=False) for part in written},
         models={part.number: _text(part.solved, model=True) for part in written},

@@ -10,6 +10,7 @@ class Scheme(TypedDict):
     hidden: dict[str, list[Task]]  # several draws of each exercise, by name
     solved: list[str]  # the code cells of the worked solution
     solutions: dict[str, str]  # code that defines each answer, and needs no other
+    search: bool  # whether the tutor looks for the line in each wrong answer
     handout: list[str]  # every cell of the students' copy
     questions: dict[str, str]  # the text of each written question, by number
     models: dict[str, str]  # and its model answer

@@ -133,6 +133,18 @@ def test_a_choice_of_places_is_told_as_a_choice():
     assert "any one of these lines" in verdict.hint
 
 
+def test_a_slip_that_shows_only_at_the_extremes_is_found():
+    verdict = reply(SOFTMAX.replace("S.max(axis=1, keepdims=True)", "S.max()"))
+    assert (verdict.score, underlined(verdict)) == (2, ["S.max()"])
+
+
+def test_a_branch_that_returns_too_little_is_marked():
+    verdict = reply(
+        HALFSPACE.replace("    return", "    if not lam:\n        return z\n    return")
+    )
+    assert underlined(verdict) == ["return z"]
+
+
 def test_with_no_edit_it_says_how_far_they_got():
     code = (
         "def probit_step(X, y, w):\n    s = X @ w\n    p = np.vectorize(math.erfc)(-s / 2**0.5) / "

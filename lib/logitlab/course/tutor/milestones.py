@@ -1,5 +1,6 @@
 """How far did they get? Compare the values in a student's run with the solution's named ones."""
 
+import ast
 from collections import defaultdict
 from typing import Any
 
@@ -22,7 +23,8 @@ def progress(milestones: list[Milestone], case: int, watch: Watch) -> tuple[list
     """The variables that are right, and a sentence on the first thing after them that is not."""
     history: dict[Any, list[Any]] = defaultdict(list)
     for node, value in watch.events:
-        history[node].append(value)
+        if not isinstance(node, ast.arg):
+            history[node].append(value)
     right, missing = [], ""
     for milestone in milestones:
         wanted = milestone["values"][case]

@@ -14,7 +14,7 @@ from logitlab.course.tutor.trials import Case, Limits, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
-MAX_WORK = 1_800_000  # see trials.py
+MAX_WORK = 1_800_000  # in the units of trials.py: about 3 seconds
 # Other edits can turn almost any answer into "you left this out", which would be a false story.
 HARMLESS = {"caret", "times", "call", "return", "depth", "twice", "epsilon", "count", "axis"}
 HARMLESS |= {"transpose", "sign", "average", "product", "entrywise", "quotient", "power"}
@@ -125,7 +125,7 @@ class Search:
 
     def _known(self, function: Any, outcome: Outcome) -> int | None:
         trials, probe = self.trials, self.probe
-        if "value" not in outcome or trials.task["conditions"]:
+        if "value" not in outcome or probe.group or trials.task["conditions"]:
             return None  # errors and unmet conditions are too much alike
         for number, mistake in enumerate(trials.task["mistakes"]):
             recorded = mistake["outcomes"]

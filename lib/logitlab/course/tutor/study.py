@@ -15,7 +15,7 @@ from logitlab.course.tutor.names import unknown
 from logitlab.course.tutor.overflow import NOT_FINITE, origin
 from logitlab.course.tutor.search import Search
 from logitlab.course.tutor.trials import Case, Runaway, Trials
-from logitlab.course.tutor.watching import Watch
+from logitlab.course.tutor.watching import Watch, is_numeric
 
 MAX_SIZE = 20_000  # numbers in an input; with more, a trial takes too long to repeat
 ENDLESS = "an endless loop"
@@ -61,7 +61,7 @@ class _Study:
         function = trials.define()
         small = [case for case in cases if case.size <= MAX_SIZE]
         failing = [c for c in small if not trials.passes(trials.run(function, c), c)]
-        if not failing:
+        if not failing or failing[0].group != group:
             return found
         search = Search(trials, cases, min(failing, key=lambda case: case.size))
         # A known mistake needs only its line. At an extreme, or where many answers are right,
@@ -77,9 +77,8 @@ class _Study:
                 mends = [lead.edit for lead in leads if lead.mistake == known]
         found["mends"] = list(map(self._mend, mends))
         if thorough and "first" not in found:
-            watch, case = Watch(trials.tree), failing[-1]
-            if "value" in trials.run(trials.define(watch), case):
-                found["progress"] = progress(brief["task"]["milestones"], case.number, watch)
+            (right, missing), (also, _) = self._progress(failing[-1]), self._progress(failing[0])
+            found["progress"] = [name for name in right if name in also], missing  # not by luck
         return found
 
     def _cause(self, outcome: Outcome, case: Case, watch: Watch) -> errors.Cause | None:
@@ -99,11 +98,25 @@ class _Study:
             return cause if cause[0] or "nan" not in watch.first else origin(watch, "nan")
         if outcome.get("value") is None and isinstance(node, ast.Return):
             return errors.why_none([watch.last], watch)
+        if isinstance(node, ast.Return) and self._lacks_a_part(node, watch):
+            text = "On this input it leaves with one result, where another `return` gives several."
+            return "a result that is missing", text, [node]
         got, wanted = numbers_in(outcome.get("value")), numbers_in(self.trials.expected(case))
         for word, test in ("nan", np.isnan), ("inf", np.isinf):
             if test(got).sum() > test(wanted).sum() and word in watch.first:
                 return origin(watch, word)
         return None
+
+    def _progress(self, case: Case) -> tuple[list[str], str]:
+        watch = Watch(self.trials.tree)
+        finished = "value" in self.trials.run(self.trials.define(watch), case)
+        return progress(self.trials.task["milestones"] * finished, case.number, watch)
+
+    def _lacks_a_part(self, taken: ast.Return, watch: Watch) -> bool:
+        parts = list(ast.walk(self.trials.tree.body[-1]))
+        several = any(isinstance(n, ast.Return) and isinstance(n.value, ast.Tuple) for n in parts)
+        nested = any(isinstance(n, ast.FunctionDef) for n in parts[1:])
+        return several and not nested and is_numeric(watch.latest.get(taken.value))
 
     def _mend(self, edit: Edit) -> Mend:
         return edit.kind, list(map(self._span, edit.marked))

@@ -24,8 +24,9 @@ from logitlab.course.tutor.edits.trees import NUMPY
 from logitlab.course.tutor.watching import Watch
 
 FILE = "<the tutor's copy>"
-# The unit of work is one line of Python or one call, which takes about a microsecond.
-PER_NODE, PER_CALL, ENTRIES_PER_UNIT = 1.5, 100, 20
+# Units of work, each a microsecond or two: to compile a node, to set up a call of the answer, to
+# run one of its lines or enter a function, and to pass over its input.
+PER_NODE, PER_CALL, PER_STEP, ENTRIES_PER_UNIT = 1.5, 100, 1.6, 20
 _LAZY_HINTS = __future__.annotations.compiler_flag
 
 
@@ -94,7 +95,7 @@ class Trials:
         outcome = call(
             partial(self._counted, function, limits or Limits()), inputs, None, None, self._note
         )
-        self.work += PER_CALL + self.used.steps * (1 + case.size / 2_000)
+        self.work += PER_CALL + self.used.steps * (PER_STEP + case.size / 2_000)
         self.work += case.size / ENTRIES_PER_UNIT
         if self.task["conditions"] and outcome.get("value") is not None:
             given = self.task["groups"][case.group]["inputs"][case.number]
