@@ -330,3 +330,23 @@ def test_nothing_runs_unconfined_without_consent(tmp_path, monkeypatch, capsys, 
 def test_an_unknown_set_is_refused_with_the_choices(tmp_path, capsys):
     assert logitlab(tmp_path, "grade", "99", tmp_path, "-o", tmp_path / "out") == 1
     assert "08_irls" in capsys.readouterr().err
+
+
+def test_the_search_marks_a_line_is_counted_in_the_report_and_changes_no_mark(tmp_path):
+    slip = "def centre(x):\n    m = x.mean()\n    return x + m  # <b>"
+    stall = (
+        "def variance(x):\n    while len(x) > 99:\n        __import__('os').abort()\n    return "
+        "x.std()"
+    )
+    work = {"ann.ipynb": notebook(centre=slip), "bo.ipynb": notebook(centre=slip, variance=stall)}
+    submissions = write(tmp_path / "in", work)
+    grade(tmp_path, submissions)
+    grade(tmp_path, submissions, "--no-search", out="quick")
+
+    def text(path):
+        return (tmp_path / path).read_text(encoding="utf-8")
+
+    assert text("out/grades.csv") == text("quick/grades.csv")
+    assert "return <mark>x + m</mark>" in text("out/feedback/ann.html")
+    assert "<mark>" not in text("quick/feedback/ann.html")
+    assert "<b>2</b></td><td>A wrong sign." in text("out/report.html")

@@ -80,8 +80,9 @@ def _from_outcomes(attempt: Attempt, verdict: Verdict) -> Verdict:
     label, hint = found or Diagnosis(UNRECOGNISED, "")
     if label in VAGUE:
         hint = group["hint"] or hint
-    see = "" if _unparsed(outcome) else task["see"]  # no theory will mend a bracket
-    return replace(verdict, label=label, evidence=evidence, hint=hint, see=see)
+    # No theory will mend a bracket.
+    see, slip = ("", "a syntax error") if _unparsed(outcome) else (task["see"], "")
+    return replace(verdict, label=label, evidence=evidence, hint=hint, see=see, slip=slip)
 
 
 def _unparsed(outcome: Outcome) -> bool:

@@ -67,7 +67,7 @@ ERRORS = [
         "`np.{name}` takes all its pieces as one argument, in a list.",
     ),
     (
-        "np.split for uneven pieces",
+        "split for uneven pieces",
         "equal division",
         "`np.split` makes only pieces of equal length. NumPy has a relative of it that does not "
         "mind.",
@@ -78,7 +78,7 @@ ERRORS = [
         "One number is needed here, but {arrays}.",
     ),
     (
-        "np.max for np.maximum",
+        "max for maximum",
         "^a?(max|min) .*(AxisError|integer)",
         "`np.{name}` looks along one array, and takes its second argument for an axis. "
         "`np.{name}imum` compares two things entry by entry.",
@@ -182,7 +182,7 @@ SYMPTOMS = re.compile(
     "shapes|fit|join|index|array for|for an array|unpack|solved|if on|no value|^$"
 )
 # No section of the book helps with these.
-OF_PYTHON = re.compile("name|import|call|brackets|None|list|power|function|np\\.|on arrays")
+OF_PYTHON = re.compile("name|import|call|brackets|None|list|power|function|maximum|split|on arrays")
 CHANGE_IN_PLACE = {
     "sort",
     "append",

@@ -1,13 +1,15 @@
 """Have a wrong answer studied, and put what is found into its verdict. No mark changes here."""
 
 import ast
+from collections.abc import Collection
 from contextlib import suppress
 from dataclasses import replace
 
 from logitlab.course import CourseError
 from logitlab.course.marking.jobs import Calls, Job, Runner, Study, make_job
+from logitlab.course.marking.key import Task
 from logitlab.course.marking.scoring import Attempt
-from logitlab.course.marking.statements import Statement
+from logitlab.course.marking.statements import Statement, parse
 from logitlab.course.tutor.advice import shown_case
 from logitlab.course.tutor.errors import OF_PYTHON
 from logitlab.course.tutor.slips import MECHANICAL, SLIPS, TELLTALE
@@ -32,26 +34,32 @@ TWO = "two slips at once"
 
 
 def pointed(verdicts: list[Verdict], found: dict[str, Attempt], run: Runner) -> list[Verdict]:
-    wanted = [v for v in verdicts if v.name in found and _worth_study(v, found[v.name])]
+    code = {name: _code(attempt, found) for name, attempt in found.items()}
+    wanted = [v for v in verdicts if _worth_study(v, code.get(v.name, []))]
     try:
-        reports = run([_job(verdict, found[verdict.name]) for verdict in wanted])
+        reports = run([_job(v, found[v.name], code[v.name]) for v in wanted])
     except CourseError:  # the runner has given up on this notebook, but its marks are settled
         return verdicts
     better = {}
     for verdict, report in zip(wanted, reports, strict=True):
+        name = verdict.name
         # The answer's own code ran beside the search, and may have written anything in its name.
         with suppress(LookupError, TypeError, ValueError, AttributeError):
-            better[verdict.name] = _told(verdict, found[verdict.name], report[0][0]["value"])
+            better[name] = _told(
+                verdict, found[name].reading.task, code[name], report[0][0]["value"]
+            )
     return [better.get(verdict.name, verdict) for verdict in verdicts]
 
 
-def _code(attempt: Attempt) -> list[Statement]:
-    definition = attempt.reading.definition
-    return [*attempt.reading.helpers, definition] if definition else []
+def _code(attempt: Attempt, answers: Collection[str]) -> list[Statement]:
+    """What may be at fault: not a helper that was handed out, nor an answer with its own check."""
+    reading = attempt.reading
+    given = {parse(source)[0].form for source in reading.task["given"]}
+    own = [s for s in reading.helpers if s.form not in given and s.binds.isdisjoint(answers)]
+    return [*own, reading.definition] if reading.definition else []
 
 
-def _worth_study(verdict: Verdict, attempt: Attempt) -> bool:
-    code = _code(attempt)
+def _worth_study(verdict: Verdict, code: list[Statement]) -> bool:
     if verdict.passed or verdict.label in _EXPLAINED or verdict.label.startswith("leans"):
         return False
     if verdict.label == "raises an error" and verdict.hint and not verdict.see:
@@ -64,12 +72,12 @@ def _worth_study(verdict: Verdict, attempt: Attempt) -> bool:
     return True
 
 
-def _job(verdict: Verdict, attempt: Attempt) -> Job:
+def _job(verdict: Verdict, attempt: Attempt, code: list[Statement]) -> Job:
     reading, (group, case) = attempt.reading, shown_case(attempt)
     job = make_job(verdict.name, reading.program, [Calls(inputs=[{}], megabytes=None)])
     job["study"] = Study(
         task=reading.task,
-        sources=[statement.source for statement in _code(attempt)],
+        sources=[statement.source for statement in code],
         case=(group, case),
         outcome=attempt.outcomes[group][case],
         known=verdict.label == KNOWN_MISTAKE,
@@ -78,8 +86,7 @@ def _job(verdict: Verdict, attempt: Attempt) -> Job:
     return job
 
 
-def _told(verdict: Verdict, attempt: Attempt, finding: Finding) -> Verdict:
-    code, task = _code(attempt), attempt.reading.task
+def _told(verdict: Verdict, task: Task, code: list[Statement], finding: Finding) -> Verdict:
     known, before = verdict.label == KNOWN_MISTAKE, verdict
     if "cause" in finding:
         slip, text, spans = finding["cause"]

@@ -72,10 +72,10 @@ SLIPS = {
         "`axis` and `keepdims`.",
     ),
     "transpose": (
-        "a transpose",
+        "a transpose, missing or extra",
         "Rows and columns are the wrong way round here. Write each shape under its factor.",
     ),
-    "sign": ("a sign", "One sign is wrong here. Which way should this part push the result?"),
+    "sign": ("a wrong sign", "One sign is wrong here. Which way should this part push the result?"),
     "average": ("a sum for a mean, or the reverse", "Should this be a total, or an average?"),
     "brackets": (
         "brackets",
@@ -150,11 +150,11 @@ SLIPS = {
         "Something here is on the wrong side of a fraction bar.",
     ),
     "power": (
-        "a square or a root",
+        "a wrong power",
         "A power is wrong here. Is something squared, or rooted, once too often or too seldom?",
     ),
     "number": (
-        "a constant",
+        "a wrong constant",
         "This number is not the right one. Where does it come from in your working?",
     ),
     "accumulate": (
