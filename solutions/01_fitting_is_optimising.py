@@ -514,6 +514,16 @@ def _(g, H):
     return from_signs(g, np.where(curvatures < 0, -1, curvatures))
 
 
+@exercise.mistake(
+    "The determinant is the product of the eigenvalues. With three of them, can its sign tell you "
+    "theirs?",
+    see="1.8",
+)
+def _(g, H):
+    D = np.linalg.det(H)
+    return from_signs(g, np.array([0] if abs(D) < 1e-8 else [1, -1] if D < 0 else [H[0, 0]]))
+
+
 @exercise.alternative
 def _(g, H):
     values = np.linalg.eigvals(H).real

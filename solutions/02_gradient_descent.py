@@ -535,8 +535,8 @@ def _(answer, c, sigma):
 
 
 @exercise.mistake(
-    "The curve does not rise far enough above your chord. Sketch L: where does it bend downwards, "
-    "and where is it too flat to show a gap?",
+    "The curve does not rise far enough above your chord. Sketch L: is your chord in the valley, "
+    "where L bends upwards, or so far out that L is almost flat?",
     see="2.5",
 )
 def _(c, sigma):

@@ -267,6 +267,9 @@ def _(rng):
     # Guesses on both sides of a negative root, and in rising order.
     f = Code("lambda t: t**3 + a", a=float(rng.integers(3, 7)))
     yield dict(f=f, theta0=-2.5, theta1=-1.0, steps=3)
+    # A small f has the same root, unless some tiny guard is added to it.
+    f = Code("lambda t: (t**3 - a) / 1e5", a=float(rng.integers(3, 7)))
+    yield dict(f=f, theta0=4.0, theta1=3.0, steps=2)
 
 
 @exercise.extremes(

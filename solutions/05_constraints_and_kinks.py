@@ -690,7 +690,8 @@ def searched(z, low, high):
 
 
 @exercise.mistake(
-    "When the entries sum to less than 1, you leave them short. The constraint is an equality.",
+    "When the entries sum to less than 1, you leave them short. The constraint is an equality, so "
+    "can your price be negative?",
     see="5.2",
 )
 def _(z):

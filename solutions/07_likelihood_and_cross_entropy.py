@@ -588,7 +588,11 @@ def descend_with(features, y, steps, centre, spread, rate=4.0, eigenvalue=-1):
     return np.append(w[0] - np.sum(v * centre), v)
 
 
-@exercise.mistake("These weights are for the standardised features. One step is left.", see="7.8")
+@exercise.mistake(
+    "These weights are still for the standardised features. Do you convert them back, with the "
+    "means and deviations of the raw ones?",
+    see="7.8",
+)
 def _(features, y, steps):
     return in_good_units(features, y, steps)[0]
 

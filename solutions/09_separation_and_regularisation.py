@@ -154,6 +154,16 @@ def _(X, y, v):
     return verdict(all((X @ v > 0) == y), all(z >= 0) and any(z > 0))
 
 
+@exercise.mistake(
+    "You count a row labelled 0 that lies on the plane as right. Is it strictly on its own side?",
+    see="9.2",
+)
+def _(X, y, v):
+    s = X @ v
+    right = (s > 0) == y
+    return verdict(all(right), any(right) and not any(s[~right]))
+
+
 @exercise.alternative
 def _(X, y, v):
     sides = {np.sign(x @ v if label else -x @ v) for x, label in zip(X, y, strict=True)}
@@ -227,8 +237,8 @@ def _(x):
 
 
 @exercise.mistake(
-    "Your classes overlap, so too steep a curve is punished and the MLE exists. On a curve that is "
-    "almost a step, where can a 0 and a 1 both sit at little cost?",
+    "Your classes overlap, so too steep a curve is punished and the MLE exists. Apart from the "
+    "tie, are all the 1s on one side? And are your labels in the order of x, which is not sorted?",
     see="9.3",
 )
 def _(x):

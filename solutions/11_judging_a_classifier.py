@@ -109,6 +109,15 @@ def _(y, mu, t):
     return y[mu > t].sum() / np.sum(mu > t), (mu > t)[y == 1].mean()
 
 
+@exercise.mistake(
+    "Your count on top includes the 0s that were rightly left alone. Which rows count as caught?",
+    see="11.3",
+)
+def _(y, mu, t):
+    right = np.sum((mu > t) == y)
+    return right / max(np.sum(mu > t), 1), right / y.sum()
+
+
 @exercise.alternative
 def _(y, mu, t):
     said = {i for i, p in enumerate(mu) if p > t}
@@ -656,8 +665,9 @@ def _(X, y, X_new):
 
 
 @exercise.mistake(
-    "Too many verdicts are wrong. Is it the probability of odd that you return, and are the "
-    "new images prepared just as the training images were?",
+    "Too many verdicts are wrong. Is it the probability of odd that you return? Are the new "
+    "images prepared with the training images' own landmarks and scales? Print a few rows of "
+    "features: do they differ?",
     see="11.2",
 )
 def _(X, y, X_new):

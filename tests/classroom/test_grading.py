@@ -193,7 +193,7 @@ def test_feedback_shows_no_hidden_number_and_no_solution(graded, scheme):
 
 
 def test_feedback_explains(graded):
-    assert "You took away the total. See §3.4." in page(graded, "wrong")
+    assert "You took away the total. See &#34;Slowing down" in page(graded, "wrong")
     assert "It calls numpy.var" in page(graded, "library")
     assert "marked with a right one" in page(graded, "leans")
     assert "<p>It raises an error. See §3.2.</p>" in page(graded, "leans and pries")
@@ -203,7 +203,7 @@ def test_feedback_explains(graded):
 
 def test_the_report_counts_mistakes_and_gathers_written_answers(graded):
     report = (graded / "report.html").read_text(encoding="utf-8")
-    assert '<b>5</b></td><td>You took away the total.</td><td class="tight">§3.4' in report
+    assert '<b>5</b></td><td>You took away the total.</td><td class="quiet"' in report
     marking = (graded / "marking.html").read_text(encoding="utf-8")
     assert "<p>&lt;i&gt;so&lt;/i&gt;</p>\n<p>?</p>" in marking
     assert 'dir="auto"><p>Exported.</p>\n</div>' in marking

@@ -49,7 +49,7 @@ def run(shell):
     "cell",
     [
         "%%time\n" + GOOD,
-        "\n" + answer(f"return -({RIGHT})"),
+        answer(f"return -({RIGHT})"),
         "\n" + GOOD,
         answer("return s[9]"),
         BLANK[1],

@@ -152,7 +152,8 @@ def test_with_no_edit_it_says_how_far_they_got():
     )
     verdict = reply(code + "    return np.cos(w) * p[0]")
     assert verdict.note == (
-        "Your `p` is right. One way there goes through the slopes φ(s), which nothing here holds."
+        "Your `p` is right. One way there goes through the slopes φ(s), and no value here matches "
+        "that."
     )
     assert not verdict.places
 
@@ -210,3 +211,21 @@ def test_an_edit_to_a_right_answer_is_helped_with_and_changes_no_mark(name):
             assert told.score == plain.score
             helped += [bool(told.places) or told.label == "known mistake"] * (not told.score)
     assert sum(helped) >= 0.8 * len(helped) > 0
+
+
+def test_a_guard_that_caps_the_result_is_marked_though_removing_it_is_not_enough():
+    verdict = reply("def log_softmax(S):\n    return np.log(softmax(S) + 1e-15)")
+    assert (verdict.score, underlined(verdict)) == (2, ["softmax(S) + 1e-15"])
+
+
+def test_a_mend_that_breaks_the_extremes_gives_way_to_one_that_does_not():
+    code = """
+def signed_loss(w, X, t):
+    total = 0
+    for m in t * (X @ w):
+        if m > 0:
+            total += np.log1p(np.exp(-m))
+        else:
+            total += m + np.log1p(np.exp(m))
+    return total"""
+    assert [place.line for place in reply(code).places] == [7]

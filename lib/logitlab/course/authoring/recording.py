@@ -61,16 +61,15 @@ def record(exercise: Exercise, number: str, given: list[str], seed: int) -> Task
 
 def milestones(exercise: Exercise, task: Task) -> list[Milestone]:
     """What the solution's named variables hold, on each ordinary input."""
-    found = [Milestone(about=about, values=[]) for about in exercise.named.values()]
+    found = [Milestone(name=n, about=about, values=[]) for n, about in exercise.named.items()]
     trials = trials_of(exercise.solution, task)
     for case in trials.cases(0) if found else []:
         watch = Watch(trials.tree)
         trials.run(trials.define(watch), case)
-        for name, milestone in zip(exercise.named, found, strict=True):
-            milestone["values"].append(values_of(name, watch))
-    for name, milestone in zip(exercise.named, found, strict=True):
-        if not any(milestone["values"]):
-            raise CourseError(f"The solution to {exercise.name} puts no numbers in {name}.")
+        for milestone in found:
+            milestone["values"].append(values_of(milestone["name"], watch))
+    if unset := [m["name"] for m in found if not any(m["values"])]:
+        raise CourseError(f"The solution to {exercise.name} puts no numbers in {unset[0]}.")
     return found
 
 

@@ -41,6 +41,7 @@ class Mistake(TypedDict):
 class Milestone(TypedDict):
     """A named value on the solution's way to its result."""
 
+    name: str
     about: str
     values: list[list[Plain]]  # by ordinary input, and then in the order that they were set
 

@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -11,6 +11,7 @@ from logitlab.course.marking.values import Plain, plain, same
 from logitlab.course.tutor.watching import Watch, variable
 
 TURNS = 3  # how many of a variable's values are recorded, if it is set in a loop
+NEAR = 0.2  # of its length
 TOLERANCE = 1e-6, 1e-10
 
 
@@ -19,31 +20,47 @@ def values_of(name: str, watch: Watch) -> list[Plain]:
     return [plain(e.value) for e in watch.events if variable(e.node) == name][:TURNS]
 
 
-def progress(milestones: list[Milestone], case: int, watch: Watch) -> tuple[list[str], str]:
-    """The variables that are right, and a sentence on the first thing after them that is not."""
+class Progress(NamedTuple):
+    right: list[str]  # variables that hold one of the milestones
+    missing: str  # a sentence on the first milestone after those
+    suspects: list[Any]  # the variable that seems to be meant for it, if any
+
+
+def progress(milestones: list[Milestone], case: int, watch: Watch) -> Progress:
     history: dict[Any, list[Any]] = defaultdict(list)
     for node, value in watch.events:
         if not isinstance(node, ast.arg):
             history[node].append(value)
-    right, missing = [], ""
+    right, missing, suspects = list[str](), "", list[Any]()
     for milestone in milestones:
-        wanted = milestone["values"][case]
+        wanted, about = milestone["values"][case], milestone["about"]
         holders = [_holders(value, history) for value in wanted]
         if wanted and all(holders):
-            names = [
-                variable(n) for n in holders[-1] if variable(n) and all(n in h for h in holders)
-            ]
-            right += names[:1]
-            missing = ""  # they have got past it by some other road
-        elif wanted and not missing:
-            opposite = all(_holders((-1 * np.array(value)).tolist(), history) for value in wanted)
-            if holders[0]:
-                missing = f"You have {milestone['about']} right at first, but not on a later turn."
-            elif not opposite:
-                missing = (
-                    f"One way there goes through {milestone['about']}, which nothing here holds."
-                )
-    return list(dict.fromkeys(right)), missing
+            right += [
+                variable(n) for n in holders[0] if variable(n) and all(n in h for h in holders)
+            ][:1]
+            missing, suspects = "", []  # they have got past it by some other road
+        elif not wanted or missing:
+            continue
+        elif holders[0]:
+            missing = f"You have {about} right at first, but not on a later turn."
+            suspects = list(filter(variable, holders[0]))[:1]
+        elif not all(_holders((-1 * np.array(value)).tolist(), history) for value in wanted):
+            missing = f"One way there goes through {about}, and no value here matches that."
+            suspects = _near(milestone["name"], wanted[0], history)
+    return Progress(list(dict.fromkeys(right)), missing, suspects)
+
+
+def _near(name: str, wanted: Plain, history: dict[Any, list[Any]]) -> list[Any]:
+    """The first variable with the solution's own name for it, or else with nearly its value."""
+    target = np.array(wanted, float)
+
+    def nearly(value: Any) -> bool:
+        alike = target.size > 1 and np.shape(value) == target.shape
+        return alike and bool(np.linalg.norm(value - target) < NEAR * np.linalg.norm(target))
+
+    named = [node for node in history if variable(node) == name]
+    return (named or [n for n, values in history.items() if variable(n) and nearly(values[0])])[:1]
 
 
 def _holders(wanted: Plain, history: dict[Any, list[Any]]) -> list[Any]:

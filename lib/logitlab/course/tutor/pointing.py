@@ -95,12 +95,13 @@ def _told(verdict: Verdict, task: Task, code: list[Statement], finding: Finding)
         verdict = replace(verdict, note=_text(text), places=_places(spans, code), hint=hint)
         see = "" if OF_PYTHON.search(slip) and not known else verdict.see
         verdict = replace(verdict, slip=_text(slip)[:50], see=see)
-    right, missing = finding.get("progress", ([], ""))
+    right, missing, suspects = finding.get("progress", ([], "", []))
     kind, places, repeated = _agreed(finding.get("mends", []), code)
     # Beside a hint that already tells the story, a choice of lines would only distract.
     told = verdict.score or (known and kind not in MECHANICAL)
     if not places or (len(places) > 1 and not repeated and told):
-        return replace(verdict, note=verdict.note or f"{_praise(right)} {_text(missing)}".strip())
+        note = verdict.note or f"{_praise(right)} {_text(missing)}".strip()
+        return replace(verdict, note=note, places=verdict.places or _places(suspects, code))
 
     slip, hint = SLIPS.get(kind, ("one small slip", ""))
     if "first" in finding:
@@ -124,7 +125,7 @@ def _told(verdict: Verdict, task: Task, code: list[Statement], finding: Finding)
     note = _praise([name for name in right if not any(p.text.startswith(name) for p in places)])
     if verdict.label == "raises an error" and kind != "whole":
         note = verdict.note
-    elif verdict.label == "wrong shape" and not verdict.score:
+    elif verdict.label in ("wrong shape", "does not finish") and not verdict.score:
         note = before.hint
     return replace(verdict, note=note, places=places, slip=slip, hint=" ".join(hint.split()))
 

@@ -1,5 +1,6 @@
 """Search small edits of a wrong answer for one or two that make it pass."""
 
+import ast
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any, NamedTuple
@@ -14,6 +15,7 @@ from logitlab.course.tutor.trials import Case, Limits, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
+FOLLOWED = 3
 MAX_WORK = 1_800_000  # in the units of trials.py: about 3 seconds
 # Other edits can turn almost any answer into "you left this out", which would be a false story.
 HARMLESS = {"caret", "times", "call", "return", "depth", "twice", "epsilon", "count", "axis"}
@@ -61,11 +63,34 @@ class Search:
                 continue  # another way to write an edit that has been followed up
             seen.add(story)
             with lead.edit.made():
+                # The best few leads are followed in full, and the rest by the likeliest edits.
                 depth = 2 if lead.mistake is not None or len(seen) == 1 else 1
                 for edits in islice(self._rounds(), depth):
+                    edits = [e for e in edits if len(seen) <= FOLLOWED or e.kind in HARMLESS]
                     if mends := [e for e in self._affordable(edits) if self._mends(e, None)]:
                         return lead.edit, [e for e in mends if not e.adds_minus] or mends
         return None, []
+
+    def hardiest(self, mends: list[Edit], extremes: list[Case]) -> list[Edit]:
+        """Those that do best at the extremes too, since the rest have broken something."""
+        scores = []
+        for edit in mends:
+            with edit.made():
+                function = self.trials.define()
+            scores.append(sum(self.trials.passes(self._run(function, c), c) for c in extremes))
+        return [edit for edit, score in zip(mends, scores, strict=True) if score == max(scores)]
+
+    def unconverged(self) -> list[Edit]:
+        """Edits that only let a loop run for longer, and so bring the result closer."""
+        before = self._distance(self.before, self.probe)
+        return [
+            x.edit for x in self.leads if x.edit.kind == "precision" and x.distance < 0.9 * before
+        ]
+
+    def guards(self) -> list[Edit]:
+        """Edits that take away a tiny term, and so show that it is what decides the result."""
+        tiny = (lead.edit for lead in self.leads if lead.edit.kind == "epsilon")
+        return [edit for edit in tiny if not isinstance(edit.marked[0], ast.Constant)]
 
     def towards_known(self) -> list[Lead]:
         """The edits that bring it closer, and leave only a known mistake."""

@@ -31,6 +31,10 @@ SLIPS = {
         "a needless ε",
         "The tiny number that keeps this away from 0 changes the result. Can you do without it?",
     ),
+    "tolerance": (
+        "a tiny number taken for 0",
+        "`isclose` takes any tiny number for 0. Is a tiny one the same as none here?",
+    ),
     "denominator": (
         "brackets",
         "Python divides by the 1 alone here. How much belongs below the line?",
@@ -81,6 +85,14 @@ SLIPS = {
         "brackets",
         "The parts are right, but they are grouped wrongly. In what order does Python work this "
         "out?",
+    ),
+    "swapped": (
+        "two lines with their values exchanged",
+        "This line and the next have each other's values.",
+    ),
+    "break": (
+        "break for continue",
+        "This gives up on the whole loop. Do the later turns still matter?",
     ),
     "pair": (
         "a pair in the wrong order",
@@ -220,11 +232,11 @@ SLIPS = {
     "unfinished": ("a missing step", "Something must still be done to this before it is used."),
     "factor": (
         "a missing factor",
-        "A factor is missing here. Compare it with your formula, piece by piece.",
+        "This does not come to the right amount. Has it every factor that it should?",
     ),
     "term": (
         "a missing term",
-        "A term is missing here. Compare it with your formula, piece by piece.",
+        "This does not come to the right amount. Is anything still to be added or taken away?",
     ),
     "quantity": ("the wrong quantity", "This is not the quantity that belongs here."),
 }

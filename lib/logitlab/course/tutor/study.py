@@ -10,7 +10,7 @@ from logitlab.course.marking.key import Outcome
 from logitlab.course.marking.values import numbers_in
 from logitlab.course.tutor import errors
 from logitlab.course.tutor.edits.trees import Edit
-from logitlab.course.tutor.milestones import progress
+from logitlab.course.tutor.milestones import Progress, progress
 from logitlab.course.tutor.names import unknown
 from logitlab.course.tutor.overflow import NOT_FINITE, origin
 from logitlab.course.tutor.search import Search
@@ -29,7 +29,7 @@ class Finding(TypedDict, total=False):
     mends: list[Mend]  # any one of which makes the answer pass, once `first` is made too
     first: Mend
     leaves: int  # the known mistake that is all that is left, after any one of the mends
-    progress: tuple[list[str], str]
+    progress: tuple[list[str], str, list[Span]]
 
 
 def study(brief: Study, scope: dict[str, Any]) -> Finding:
@@ -67,7 +67,11 @@ class _Study:
         # A known mistake needs only its line. At an extreme, or where many answers are right,
         # a far-fetched edit is more likely to pass by luck than to be the story.
         thorough = not (brief["known"] or group or trials.task["conditions"])
-        mends = search.singles(3 if thorough else 1)
+        mends = search.singles(3 if thorough else 2 if trials.task["conditions"] else 1)
+        extremes = [c for g in range(1, len(trials.task["groups"])) for c in trials.cases(g)]
+        mends = search.hardiest(mends, [case for case in extremes if case.size <= MAX_SIZE])
+        if group and not (mends or brief["known"] or cause):
+            mends = search.guards()
         if thorough and not mends:
             first, mends = search.pairs()
             if first:
@@ -75,10 +79,13 @@ class _Study:
             elif leads := search.towards_known():
                 found["leaves"] = known = leads[0].mistake or 0
                 mends = [lead.edit for lead in leads if lead.mistake == known]
+            else:
+                mends = search.unconverged()
         found["mends"] = list(map(self._mend, mends))
         if thorough and "first" not in found:
-            (right, missing), (also, _) = self._progress(failing[-1]), self._progress(failing[0])
-            found["progress"] = [name for name in right if name in also], missing  # not by luck
+            last, other = self._progress(failing[-1]), self._progress(failing[0])
+            right = [name for name in last.right if name in other.right]  # so not by luck
+            found["progress"] = right, last.missing, list(map(self._span, last.suspects))
         return found
 
     def _cause(self, outcome: Outcome, case: Case, watch: Watch) -> errors.Cause | None:
@@ -107,7 +114,7 @@ class _Study:
                 return origin(watch, word)
         return None
 
-    def _progress(self, case: Case) -> tuple[list[str], str]:
+    def _progress(self, case: Case) -> Progress:
         watch = Watch(self.trials.tree)
         finished = "value" in self.trials.run(self.trials.define(watch), case)
         return progress(self.trials.task["milestones"] * finished, case.number, watch)

@@ -85,6 +85,23 @@ class Watch:
 
         return [n for n in own if n != node.id and (value is None or form(own[n]) == form(value))]
 
+    def entries_like(self, node: ast.Name) -> list[Any]:
+        """Expressions such as path[k], elsewhere in its definition, that could stand for it."""
+
+        def form(x: Any) -> object:
+            return is_numeric(x) and (np.shape(x), np.asarray(x).dtype.kind)
+
+        return list(
+            {
+                ast.unparse(other): other
+                for other, value in self.latest.items()
+                if isinstance(other, ast.Subscript)
+                and self._home.get(other) is self._home.get(node)
+                and form(value) == form(self.latest[node])
+                and node not in ast.walk(other)
+            }.values()
+        )
+
     def lengths(self, at: ast.AST) -> list[Any]:
         """One array of each length."""
         arrays = [v for v in self.variables(at) if np.ndim(self.latest[v])]

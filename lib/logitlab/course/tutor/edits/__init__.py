@@ -10,6 +10,7 @@ from logitlab.course.tutor.edits.trees import Edit, Site, sites
 from logitlab.course.tutor.watching import Watch
 
 Rewrite = Callable[[Site, Watch], Rewrites]
+HABITS = {"epsilon", "tolerance", "labels"}  # whoever does one of these once may do it everywhere
 
 
 def rounds(tree: ast.AST, watch: Watch) -> Iterator[list[Edit]]:
@@ -22,11 +23,13 @@ def rounds(tree: ast.AST, watch: Watch) -> Iterator[list[Edit]]:
 
 def _with_repeats(places: list[Site], rewrite: Rewrite, watch: Watch) -> list[Edit]:
     """A slip is often copied, so an edit is also made in all the places that read alike."""
-    edits, alike = [], defaultdict(list)
+    edits, alike = [], defaultdict[object, list[Edit]](list)
     for site in places:
         text = ast.unparse(site.node)
         for number, (kind, new) in enumerate(rewrite(site, watch)):
             edits.append(site.edit(kind, new))
             if not isinstance(site.node, ast.Name | ast.Constant) or kind == "name":
                 alike[text, kind, ast.unparse(new) if kind == "name" else number].append(edits[-1])
+            if kind in HABITS and not isinstance(site.node, ast.Constant):
+                alike[kind].append(edits[-1])
     return edits + [Edit.joined(same) for same in alike.values() if len(same) > 1]

@@ -25,6 +25,9 @@ RULES = [
     ("product", "A @ B", "A * B; np.outer(A, B)"),
     ("product", "np.dot(A, B)", "A * B; np.outer(A, B)"),
     ("product", "np.outer(A, B)", "A * B; A @ B"),
+    ("product", "A @ B @ C", "A * (B @ C)"),
+    ("tolerance", "np.isclose(A, B)", "np.equal(A, B)"),
+    ("labels", "A[~B]", "A[B == 0]"),
     ("pair", "A @ B", "B @ A"),
     ("pair", "A if B else C", "C if B else A"),
     ("transpose", "A @ B", "A.T @ B; A @ B.T"),
@@ -177,7 +180,9 @@ def omissions(site: Site, watch: Watch) -> Rewrites:
         yield from _filled([("list", "np.array(A)"), ("slice", "A[1:]; A[:-1]")], node, A=node)
     if not is_numeric(value) or isinstance(node, ast.Constant) or _counts(site, value):
         return
-    yield from _filled(AROUND_NUMBERS + AROUND_ARRAYS * bool(np.ndim(value)), node, A=node)
+    is_label = np.ndim(value) and np.asarray(value).dtype.kind != "f"
+    around = [("complement", "1 - A")] if is_label else AROUND_NUMBERS
+    yield from _filled(around + AROUND_ARRAYS * bool(np.ndim(value)), node, A=node)
     if _is_term(site):
         yield from _filled(AROUND_TERMS, node, A=node)
         for size in watch.lengths(node):
@@ -189,9 +194,13 @@ def far_fetched(site: Site, watch: Watch) -> Rewrites:
     node, value = site.node, watch.latest[site.node]
     if not is_numeric(value) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return
+    if isinstance(node, ast.Name):
+        yield from (("quantity", entry) for entry in watch.entries_like(node))
     for other in watch.variables(node):
         if _is_term(site):
-            rules = [("factor", "A * V; A / V; A * (1 - V)"), ("term", "A + V; A - V")]
+            rules = [("factor", "A * V; A / V"), ("term", "A + V; A - V")]
+            if np.all((watch.latest[other] > 0) & (watch.latest[other] < 1)):
+                rules.append(("factor", "A * (1 - V)"))
             yield from _filled(rules, node, A=node, V=other)
             if np.ndim(watch.latest[other]) == 2:
                 yield from _filled([("factor", "V @ A; V.T @ A")], node, A=node, V=other)
@@ -233,7 +242,7 @@ def _numbers(site: Site, value: float) -> Rewrites:
     elif value >= 5 and called(site.parent) == "range":
         yield "precision", altered(site.node, value=4 * value)
     near = [value + 1, value - 1, -1, 0, 1] if isinstance(value, int) else [0.0, 1.0]
-    for other in dict.fromkeys(near + [2 * value, value / 2] * (kind == "number")):
+    for other in dict.fromkeys(near + [2 * value, 3 * value, value / 2] * (kind == "number")):
         if other != value:
             yield (
                 "epsilon" if 0 < value < TINY and not other else kind,

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.course.tutor.edits.trees import Edit, Site, altered, fill, sites
-from logitlab.course.tutor.watching import Watch, variable
+from logitlab.course.tutor.watching import Watch, called, variable
 
 ALL = slice(None)
 LOOPS = ast.For, ast.While
@@ -140,9 +140,9 @@ def _recast(line: Any, after: Block) -> Iterator[tuple[str, Block]]:
             yield "alias", instead("T = A", T=target, A=formula)
             yield "accumulate", instead("T = A", T=target, A=value)
             opposites = [(ast.Add, ast.Sub, "sign"), (ast.Mult, ast.Div, "quotient")]
-            for *pair, kind in opposites:
-                if type(op) in pair:
-                    other = pair[1 - pair.index(type(op))]
+            for *both, kind in opposites:
+                if type(op) in both:
+                    other = both[1 - both.index(type(op))]
                     yield kind, [altered(line, op=other()), *after]
         case ast.Assign([ast.Name() | ast.Subscript() as target], value):
             yield "accumulate", instead("T = A + B", T=target, A=_loaded(target), B=value)
@@ -152,12 +152,26 @@ def _recast(line: Any, after: Block) -> Iterator[tuple[str, Block]]:
             elif isinstance(after[0], ast.Assign):
                 parts = dict(S=target, T=after[0].targets[0], A=value, B=after[0].value)
                 yield "together", [fill("S, T = A, B", line, **parts), *after[1:]]
+                yield (
+                    "swapped",
+                    [
+                        altered(line, value=after[0].value),
+                        altered(after[0], value=value),
+                        *after[1:],
+                    ],
+                )
+        case ast.Break():
+            yield "break", [ast.copy_location(ast.Continue(), line)]
         case ast.Return(ast.expr() as value):
             yield "yield", [ast.copy_location(ast.Expr(fill("(yield A)", line, A=value)), line)]
         case ast.Expr(ast.Call(ast.Name("print"), [*_, value])):
             yield "return", instead("return A", A=value)
         case ast.Expr(value) if not isinstance(value, ast.Yield):
             yield "return", instead("return A", A=value)
+            pair: list[Any] = [value, *(getattr(other, "value", None) for other in after[:1])]
+            if list(map(called, pair)) == ["append", "append"]:
+                calls = altered(value, func=pair[1].func), altered(pair[1], func=pair[0].func)
+                yield "swapped", [*(altered(line, value=call) for call in calls), *after[1:]]
             for name in sorted(_names(value) - {"np"}):
                 target = altered(fill("name", line), id=name, ctx=ast.Store())
                 yield "discarded", instead("T = A", T=target, A=value)
