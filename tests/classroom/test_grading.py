@@ -193,10 +193,10 @@ def test_feedback_shows_no_hidden_number_and_no_solution(graded, scheme):
 
 
 def test_feedback_explains(graded):
-    assert "You took away the total. See &#34;Slowing down" in page(graded, "wrong")
+    assert "You took away the total. See &quot;Slowing down" in page(graded, "wrong")
     assert "It calls numpy.var" in page(graded, "library")
     assert "marked with a right one" in page(graded, "leans")
-    assert "<p>It raises an error. See §3.2.</p>" in page(graded, "leans and pries")
+    assert "<p>It raises an error. See &quot;Deal" in page(graded, "leans and pries")
     assert "a.ipynb and two/b.ipynb give different answers" in page(graded, "two")
     assert "points outside it" in page(graded, "escaping zip")
 

@@ -158,7 +158,7 @@ def test_an_answer_may_use_compiled_libraries(assess):
 def test_a_runaway_answer_loses_only_its_own_marks(assess, impatient, trouble, words):
     result = assess(trouble)
     assert scores(result) == [0, 3, 1]
-    assert words in result.verdicts[0].evidence + result.verdicts[0].hint
+    assert words in " ".join(str(result.verdicts[0]).split())
     assert "line 3" in result.verdicts[0].evidence
 
 

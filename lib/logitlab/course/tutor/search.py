@@ -15,7 +15,7 @@ from logitlab.course.tutor.trials import Case, Limits, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
-FOLLOWED = 3
+FOLLOWED = 3  # how many leads get every second edit; the rest get only the harmless ones
 MAX_WORK = 1_800_000  # in the units of trials.py: about 3 seconds
 # Other edits can turn almost any answer into "you left this out", which would be a false story.
 HARMLESS = {"caret", "times", "call", "return", "depth", "twice", "epsilon", "count", "axis"}
@@ -31,9 +31,8 @@ class Lead(NamedTuple):
 
     def rank(self) -> tuple[float, bool]:
         """Closest first. Of two that come to the same, blame a sign that is there."""
-        return round(self.distance, 9) * (
-            1 if self.edit.kind in HARMLESS else 2
-        ), self.edit.adds_minus
+        handicap = 1 if self.edit.kind in HARMLESS else 2
+        return handicap * round(self.distance, 9), self.edit.adds_minus
 
 
 class Search:
@@ -63,7 +62,6 @@ class Search:
                 continue  # another way to write an edit that has been followed up
             seen.add(story)
             with lead.edit.made():
-                # The best few leads are followed in full, and the rest by the likeliest edits.
                 depth = 2 if lead.mistake is not None or len(seen) == 1 else 1
                 for edits in islice(self._rounds(), depth):
                     edits = [e for e in edits if len(seen) <= FOLLOWED or e.kind in HARMLESS]
@@ -134,13 +132,8 @@ class Search:
             return True
         if leads is not None and not trials.agree(outcome, self.before, self.probe):
             mistake = self._known(function, outcome)
-            leads.append(
-                Lead(
-                    self._distance(outcome, self.probe) / (1 if mistake is None else 100),
-                    edit,
-                    mistake,
-                )
-            )
+            distance = self._distance(outcome, self.probe)
+            leads.append(Lead(distance if mistake is None else distance / 100, edit, mistake))
         return False
 
     def _run(self, function: Any, case: Case) -> Outcome:

@@ -44,20 +44,22 @@ class _Study:
 
     def finding(self) -> Finding:
         trials, brief, found = self.trials, self.brief, Finding()
-        group, index = brief["case"]
-        cases = [case for g in sorted({0, group}) for case in trials.cases(g)]
-        watch = Watch(trials.tree)
-        shown = next(case for case in cases if case[:2] == (group, index))
+        group, number = brief["case"]
+        watch, shown = Watch(trials.tree), trials.cases(group)[number]
         outcome = trials.run(trials.define(watch), shown)
-        if isinstance(trials.error, NameError) and outcome["error"] != brief["outcome"].get(
-            "error"
-        ):
+        marked = brief["outcome"].get("error")
+        if isinstance(trials.error, NameError) and outcome["error"] != marked:
             return found  # the marking has blamed the statement that should have defined it
         if cause := self._cause(outcome, shown, watch):
             kind, text, nodes = cause
             found["cause"] = kind, text, list(map(self._span, nodes))
             if kind not in (NOT_FINITE, ENDLESS) and not errors.SYMPTOMS.search(kind):
                 return found
+        return found | self._search(group, explained=bool(cause))
+
+    def _search(self, group: int, explained: bool) -> Finding:
+        trials, brief, found = self.trials, self.brief, Finding()
+        cases = [case for g in sorted({0, group}) for case in trials.cases(g)]
         function = trials.define()
         small = [case for case in cases if case.size <= MAX_SIZE]
         failing = [c for c in small if not trials.passes(trials.run(function, c), c)]
@@ -70,7 +72,7 @@ class _Study:
         mends = search.singles(3 if thorough else 2 if trials.task["conditions"] else 1)
         extremes = [c for g in range(1, len(trials.task["groups"])) for c in trials.cases(g)]
         mends = search.hardiest(mends, [case for case in extremes if case.size <= MAX_SIZE])
-        if group and not (mends or brief["known"] or cause):
+        if group and not (mends or brief["known"] or explained):
             mends = search.guards()
         if thorough and not mends:
             first, mends = search.pairs()
@@ -93,11 +95,8 @@ class _Study:
         if isinstance(error, Runaway):
             loops = [node for node in watch.open if isinstance(node, ast.While)]
             text = "This loop goes on and on. What would have to change for it to end?"
-            return (
-                (ENDLESS, text, loops[-1:])
-                if loops and "stopped" in self.brief["outcome"]
-                else None
-            )
+            endless = loops and "stopped" in self.brief["outcome"]
+            return (ENDLESS, text, loops[-1:]) if endless else None
         if isinstance(error, NameError) and node:
             return *unknown(error, self.trials.task, [*self.scope, *watch.scope_of(node)]), [node]
         if error and node:
