@@ -430,6 +430,7 @@ def _(rng):
         yield dict(g=np.zeros(len(H)), H=H)
     for g in [a, -a], [0, -b], [a, 0], [1e-12, 0], [1e-5, 0], [0, -1e-5]:
         yield dict(g=np.array(g), H=bowl)
+    yield dict(g=np.array([1e-5, -1e-5]), H=bowl / 1e5)
 
 
 def from_signs(g, curvatures, tol=1e-8):

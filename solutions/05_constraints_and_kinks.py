@@ -518,7 +518,7 @@ def _(rng):
         yield dict(faces=faces, mean=round(faces.mean() + shift * rng.uniform(0.6, 1.2), 1))
     for sign in 1, -1:  # close faces need a large multiplier
         mean = sign * round(rng.uniform(0.14, 0.15), 3)
-        yield dict(faces=np.array([-0.2, 0, 0.2]), mean=mean)
+        yield dict(faces=np.array([0.2, -0.2, 0]), mean=mean)
 
 
 @exercise.extremes(

@@ -570,7 +570,7 @@ def _(rng):
         rows = rng.choice(len(survey.y), 100, replace=False)
         yield dict(features=survey.columns(*names)[rows], y=1.0 * survey.y[rows], steps=steps)
     # Here one mean is negative, and the labels are the other way round.
-    features = survey.columns("bmi", "age")[rows] * [1, -1]
+    features = survey.columns("bmi", "age")[rows] * [-1, 1]
     yield dict(features=features, y=1.0 - survey.y[rows], steps=5)
 
 

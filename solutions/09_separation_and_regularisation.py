@@ -433,6 +433,7 @@ def _(rng):
             X = with_intercept(sign * case["X"][:, 1:] + 10)
             yield dict(X=X, y=case["y"])
     yield dict(X=with_intercept(case["X"][:, 1:] - 3), y=case["y"])
+    yield dict(X=case["X"], y=case["y"])
     first = int(rng.integers(4))
     table = "datasets.load('breast_cancer')"
     yield dict(

@@ -386,6 +386,7 @@ def _(rng):
         mu = np.sort(rng.choice(np.arange(1, 10), 6, replace=False)) / 10
         yield dict(y=np.array(labels), mu=mu, cost_fp=cost_fp, cost_fn=cost_fn)
     yield dict(y=np.array([0, 1, 0, 1]), mu=mu[:4], cost_fp=3, cost_fn=3)  # a tie, in rising order
+    yield dict(y=np.array([1, 0, 1]), mu=mu[:3], cost_fp=2, cost_fn=2)  # flagging everyone ties
     shared = rng.integers(1, 8) / 10  # a 0 and a 1 that no threshold can part
     yield dict(y=np.array([0, 1, 1]), mu=np.array([shared, shared, 0.9]), cost_fp=1, cost_fn=3)
     for n in 20, 40:

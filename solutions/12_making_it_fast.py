@@ -77,7 +77,7 @@ def _(rng):
     for n in 5, 8, 13:
         y = rng.permutation(np.arange(n) % 2)
         yield dict(s=(rng.normal(size=n) + y).round(1), y=y)
-    yield dict(s=np.r_[0, 0, (rng.normal(size=n - 2) - 3 * y[2:]).round(1)], y=np.r_[1, 0, y[2:]])
+    yield dict(s=np.r_[0, 0, (rng.normal(size=n - 2) - 0.8 * y[2:]).round(1)], y=np.r_[1, 0, y[2:]])
     s = Code("np.linspace(-1, top, 150_000)", top=round(rng.uniform(2, 4), 2))
     yield dict(s=s, y=Code("np.repeat([0, 1, 0, 1], [50_000, 20_000, 30_000, 50_000])"))
 
@@ -351,7 +351,12 @@ def _(rng):
         y = rng.permutation(np.arange(n) < ones).astype(int)
         chosen = [rng.choice(np.flatnonzero(y == c), quotas[c], replace=False) for c in (0, 1)]
         w = rng.uniform(0.2, 0.7, d).round(1) * [1, 1, -1][:d]
-        yield dict(X=design(rng, n, d), y=y, w=w, index=np.sort(np.concatenate(chosen)))
+        yield dict(
+            X=design(rng, n, d) - (d == 3) * np.arange(d),
+            y=y,
+            w=w,
+            index=np.sort(np.concatenate(chosen)),
+        )
 
 
 def weighted_up(X, y, w, index, factor):
