@@ -178,8 +178,8 @@ def _(rng):
     "scores near ±1000",
     points=1,
     hint=(
-        "A badly wrong score of 1000 should cost about 1000. Does anything overflow, round to 0 "
-        "or get capped on the way?"
+        "A badly wrong score of 1000 should cost about 1000, and a confidently right one almost "
+        "nothing. Follow each through your code: does anything overflow, round to 0 or get capped?"
     ),
 )
 def _(rng):

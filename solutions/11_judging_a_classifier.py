@@ -118,6 +118,12 @@ def _(y, mu, t):
     return right / max(np.sum(mu > t), 1), right / y.sum()
 
 
+@exercise.mistake("Your recall counts every row that is not flagged as a miss. Is a 0 one?", "11.3")
+def _(y, mu, t):
+    caught = y[mu > t].sum()
+    return caught / max(np.sum(mu > t), 1), caught / (caught + np.sum(mu <= t))
+
+
 @exercise.alternative
 def _(y, mu, t):
     said = {i for i, p in enumerate(mu) if p > t}

@@ -75,3 +75,12 @@ def test_an_unmet_condition_is_no_double_negative():
 
 def test_a_table_of_all_pairs_is_named():
     assert "each pair of rows" in first_verdict(answer("return np.ones((10**7, 10**7))")).hint
+
+
+def test_a_branch_that_is_right_either_way_still_belongs_to_each_entry():
+    code = """
+def both_chances(s):
+    if s >= 0:
+        return np.exp(-s) / (1 + np.exp(-s)), 1 / (1 + np.exp(-s))
+    return 1 / (1 + np.exp(s)), np.exp(s) / (1 + np.exp(s))"""
+    assert "np.where" in reply(code).note

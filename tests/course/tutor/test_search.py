@@ -112,7 +112,7 @@ def test_a_listed_hint_gives_way_only_if_it_is_false_of_the_code():
 def test_two_slips_are_both_found():
     verdict = reply(RMSPROP.replace("g**2", "g").replace("theta - eta", "theta + eta"))
     assert [place.line for place in verdict.places] == [6, 7]
-    assert verdict.hint.startswith("There are two slips.")
+    assert verdict.hint.startswith("It takes two changes")
 
 
 def test_an_edit_that_leaves_a_known_mistake_names_both():
@@ -229,3 +229,13 @@ def signed_loss(w, X, t):
             total += m + np.log1p(np.exp(m))
     return total"""
     assert [place.line for place in reply(code).places] == [7]
+
+
+def test_a_right_helper_is_not_blamed_for_what_it_is_given():
+    code = """
+def slope(s):
+    return logistic(s) * (1 - logistic(s))
+def squared_error_gradient(w, X, y):
+    mu = logistic(X @ w)
+    return X.T @ ((mu - y) * slope(mu))"""
+    assert underlined(reply(code)) == ["mu"]

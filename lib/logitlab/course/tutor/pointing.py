@@ -111,7 +111,10 @@ def _told(verdict: Verdict, task: Task, code: list[Statement], finding: Finding)
         choice = " For one of them there is a choice of lines." * (len(places) > 1 and not repeated)
         slip, places = TWO, tuple(sorted({both[0][0], *places}))
         numbered = (f"({n}) {text}" for n, text in enumerate(said, start=1))
-        hint = " ".join(["There are two slips.", *(numbered if len(said) > 1 else said)]) + choice
+        hint = (
+            " ".join(["It takes two changes to mend this.", *(numbered if len(said) > 1 else said)])
+            + choice
+        )
     elif "leaves" in finding:
         left = task["mistakes"][finding["leaves"]]
         slip, hint = TWO, f"There are two slips, and this is one. {hint} The other: {left['hint']}"

@@ -15,6 +15,7 @@ from logitlab.course.tutor.trials import Case, Limits, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
+USELESS = 0.98  # the distance of a result that has nothing of the right one, such as all zeros
 FOLLOWED = 3  # how many leads get every second edit; the rest get only the harmless ones
 MAX_WORK = 1_800_000  # in the units of trials.py: about 3 seconds
 # Other edits can turn almost any answer into "you left this out", which would be a false story.
@@ -102,7 +103,7 @@ class Search:
         for lead in self.leads:
             if lead.mistake is not None and lead.edit.kind in HARMLESS:
                 with lead.edit.made():
-                    found += [lead] * (sum(distances()) < sum(before))
+                    found += [lead] * (sum(distances()) < min(sum(before), USELESS * len(cases)))
         return found
 
     def _rounds(self) -> Iterator[list[Edit]]:

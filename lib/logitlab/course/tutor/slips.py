@@ -31,6 +31,11 @@ SLIPS = {
         "a needless ε",
         "The tiny number that keeps this away from 0 changes the result. Can you do without it?",
     ),
+    "transformed": (
+        "a value that is already transformed",
+        "This has been through a function already. Is it the value from before that which is "
+        "needed?",
+    ),
     "tolerance": (
         "a tiny number taken for 0",
         "`isclose` takes any tiny number for 0. Is a tiny one the same as none here?",

@@ -72,6 +72,8 @@ class _Study:
         mends = search.singles(3 if thorough else 2 if trials.task["conditions"] else 1)
         extremes = [c for g in range(1, len(trials.task["groups"])) for c in trials.cases(g)]
         mends = search.hardiest(mends, [case for case in extremes if case.size <= MAX_SIZE])
+        if [edit.kind for edit in mends].count("whole") > 1:
+            mends = []  # all() does as well as any(), so neither is what was meant
         if group and not (mends or brief["known"] or explained):
             mends = search.guards()
         if thorough and not mends:

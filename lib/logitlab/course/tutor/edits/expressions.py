@@ -139,6 +139,9 @@ def common(site: Site, watch: Watch) -> Rewrites:
                 yield "name", altered(node, id=name)
     if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
         return
+    source = watch.source(node)
+    if called(site.parent) and called(source) and source.args and node not in ast.walk(source):
+        yield "transformed", source.args[0]
     for kind, pattern, meant in RULES:
         if found := match(pattern, node):
             yield from _filled([(kind, meant)], node, **found)
