@@ -15,7 +15,6 @@ from logitlab.course.tutor.trials import Case, Limits, Trials
 from logitlab.course.tutor.watching import Watch
 
 MAX_TRIALS = 6_000
-USELESS = 0.98  # the distance of a result that has nothing of the right one, such as all zeros
 FOLLOWED = 3  # how many leads get every second edit; the rest get only the harmless ones
 MAX_WORK = 1_800_000  # in the units of trials.py: about 3 seconds
 # Other edits can turn almost any answer into "you left this out", which would be a false story.
@@ -103,14 +102,14 @@ class Search:
         for lead in self.leads:
             if lead.mistake is not None and lead.edit.kind in HARMLESS:
                 with lead.edit.made():
-                    found += [lead] * (sum(distances()) < min(sum(before), USELESS * len(cases)))
+                    found += [lead] * (sum(distances()) < sum(before))
         return found
 
     def _rounds(self) -> Iterator[list[Edit]]:
         watch = Watch(self.trials.tree)
         self._run(self.trials.define(watch), self.probe)
         for edits in rounds(self.trials.tree, watch):
-            self.trials.work += 20 * len(edits)
+            self.trials.work += 30 * len(edits)
             yield edits
 
     def _affordable(self, items: list[Any]) -> Iterator[Any]:
@@ -146,6 +145,8 @@ class Search:
         trials, probe = self.trials, self.probe
         if "value" not in outcome or probe.group or trials.task["conditions"]:
             return None  # errors and unmet conditions are too much alike
+        if (abs(numbers_in(outcome["value"])) <= trials.task["groups"][0]["atol"]).all():
+            return None  # and so are results that are all zeros
         for number, mistake in enumerate(trials.task["mistakes"]):
             recorded = mistake["outcomes"]
             if len(recorded) == 1 and trials.agree(outcome, recorded[0][probe.number], probe):
