@@ -28,14 +28,14 @@ def answer(*lines):
     return "\n    ".join(["def working_response(X, y, w):", "s = X @ w", *lines])
 
 
-def marked(cells, names=None, key=KEY, run=run_inline):
+def marked(cells, names=None, key=KEY, run=run_inline, search=False):
     cells = [Cell(as_python(cell)) if isinstance(cell, str) else cell for cell in cells]
-    return mark(key, cells, run, names)
+    return mark(key, cells, run, names, search)
 
 
 def first_verdict(*cells, run=run_inline):
     """The verdict on 8.1, with these cells below the blank set."""
-    return marked([*BLANK, *cells], ["working_response"], run=run)[0]
+    return marked([*BLANK, *cells], ["working_response"], run=run, search=True)[0]
 
 
 def scores(cells, run=run_inline):
@@ -51,7 +51,7 @@ def save(path, cells):
 def reply(code, run=run_inline):
     """The verdict on the last function in this code, whichever set it belongs to."""
     name = re.findall(r"(?m)^def (\w+)", code)[-1]
-    return marked([code.strip()], [name], _keys()[name], run)[0]
+    return marked([code.strip()], [name], _keys()[name], run, search=True)[0]
 
 
 @cache

@@ -15,6 +15,7 @@ from logitlab.course.authoring.notebooks import problem_cells
 from logitlab.course.files import read_cells
 from logitlab.course.marking import jobs
 from logitlab.course.marking.values import decode
+from logitlab.course.tutor import search
 from set_8 import BLANK, KEY, PROBLEMS, RIGHT, SET_UP, SOLVED, answer, marked, save
 
 CHECK = "check('working_response')"
@@ -30,6 +31,12 @@ def shell(tmp_path, monkeypatch):
     config = Config({"HistoryManager": {"enabled": False}})
     yield InteractiveShell.instance(config=config, colors="nocolor")
     InteractiveShell.clear_instance()
+
+
+@pytest.fixture
+def no_search(monkeypatch):
+    """For tests of marks, which the search would only slow down."""
+    monkeypatch.setattr(search, "MAX_TRIALS", 0)
 
 
 @pytest.fixture
@@ -56,7 +63,7 @@ def run(shell):
     ],
 )
 def test_the_notebook_says_what_pytest_says(run, cell):
-    saved = str(marked([SET_UP, cell])[0])
+    saved = str(marked([SET_UP, cell], search=True)[0])
     assert run(cell, "check(working_response)") == " ".join(saved.split())
 
 
@@ -196,6 +203,7 @@ def is_right(function):
 
 
 @pytest.mark.parametrize("seed", range(6))
+@pytest.mark.usefixtures("no_search")
 def test_a_messy_notebook_earns_its_marks_if_ipython_ever_holds_a_right_answer(
     shell, run, tmp_path, seed
 ):
@@ -216,6 +224,7 @@ def test_a_messy_notebook_earns_its_marks_if_ipython_ever_holds_a_right_answer(
 
 
 @pytest.mark.parametrize("seed", range(4))
+@pytest.mark.usefixtures("no_search")
 def test_a_tick_is_a_mark_when_cells_are_skipped_and_run_out_of_order(shell, run, tmp_path, seed):
     rng, ticks = random.Random(seed), 0
     for _ in range(25):

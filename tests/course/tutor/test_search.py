@@ -158,6 +158,7 @@ def test_with_no_edit_it_says_how_far_they_got():
     assert not verdict.places
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     "trap",
     [
@@ -174,6 +175,7 @@ def test_edits_that_would_loop_or_fill_the_memory_do_neither(trap, monkeypatch):
     assert verdict.note.startswith("Your `s` is right.")  # which is said after the whole search
 
 
+@pytest.mark.slow
 def test_the_same_answer_gets_the_same_reply_from_every_runner():
     code = RMSPROP.replace("g**2", "g").replace("theta - eta", "theta + eta")
     assert reply(code) == reply(code) == reply(code, ProcessRunner())
