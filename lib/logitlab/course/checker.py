@@ -51,19 +51,21 @@ class Checker:
     @_briefly()
     def __call__(self, answer: str | Answer) -> None:
         """Check one exercise, given its function or that function's name."""
-        name = self._task(answer)["name"]
-        (verdict,), found = self._mark(name)
+        key = self._key()
+        task = self._task(key, answer)
+        name = task["name"]
+        (verdict,), found = self._mark(key, name)
         (verdict,) = pointed([verdict], found, self._run)
         say(verdict.headline)
         if not verdict.passed:
-            footer = f'`check.hint("{name}")` helps by steps.' * bool(self._task(name)["hints"])
+            footer = f'`check.hint("{name}")` helps by steps.' * bool(task["hints"])
             if verdict.evidence:
                 footer += f' `check.example("{name}")` gives you this input.'
             self._kernel.show(verdict.details(), as_html(verdict, self._chapters(), footer))
 
     def hint(self, answer: str | Answer) -> None:
         """Go one step further each time: a question, then a plan, then a small case in numbers."""
-        task = self._task(answer)
+        task = self._task(self._key(), answer)
         hints, name = task["hints"], task["name"]
         reached = self._hinted[name] = min(self._hinted[name] + 1, len(hints))
         lines = [f"Hint {n} of {len(hints)}. {text}" for n, text in enumerate(hints[:reached], 1)]
@@ -77,8 +79,9 @@ class Checker:
     @_briefly()
     def example(self, answer: str | Answer) -> tuple[Any, ...]:
         """The arguments that `check` shows it failing on, in order and by name, to try by hand."""
-        task = self._task(answer)
-        (verdict,), found = self._mark(task["name"])
+        key = self._key()
+        task = self._task(key, answer)
+        (verdict,), found = self._mark(key, task["name"])
         attempt = found.get(task["name"])
         if attempt and any(attempt.failures):
             group, case = shown_case(attempt)
@@ -93,7 +96,8 @@ class Checker:
     @_briefly()
     def score(self) -> None:
         """Show the marks so far, and whether the saved file earns them too."""
-        key, live, path = self._key(), self._mark()[0], self._kernel.saved_file()
+        key, path = self._key(), self._kernel.saved_file()
+        live, _ = self._mark(key)
         if path is None:
             say(*score_sheet(live, []), "No saved copy was found here. Save one, and hand it in.")
             return
@@ -107,7 +111,8 @@ class Checker:
     @_briefly()
     def passed(self, *answers: str) -> bool:
         """Are these answers ready to be put to work? If not, say which are still to do."""
-        waiting = [f"{v.number} {v.name}" for v in self._mark(*answers)[0] if not v.passed]
+        marked, _ = self._mark(self._key(), *answers)
+        waiting = [f"{v.number} {v.name}" for v in marked if not v.passed]
         if waiting:
             say(f"This cell will run once you have passed {', '.join(waiting)}.")
         return not waiting
@@ -115,8 +120,8 @@ class Checker:
     def _key(self) -> Key:
         return find_key(self._name, self._folder)
 
-    def _task(self, answer: str | Answer) -> Task:
-        tasks = {task["name"]: task for task in self._key()["tasks"]}
+    def _task(self, key: Key, answer: str | Answer) -> Task:
+        tasks = {task["name"]: task for task in key["tasks"]}
         if not isinstance(answer, str):
             answer = next(
                 (n for n in tasks if self._kernel.scope.get(n) is answer), answer.__name__
@@ -128,8 +133,8 @@ class Checker:
     def _chapters(self) -> str | None:
         return "../notebooks" if (self._folder.parent / "notebooks").is_dir() else None
 
-    def _mark(self, *answers: str) -> tuple[list[Verdict], dict[str, Attempt]]:
-        key, names = self._key(), [self._task(answer)["name"] for answer in answers] or None
+    def _mark(self, key: Key, *answers: str) -> tuple[list[Verdict], dict[str, Attempt]]:
+        names = [self._task(key, answer)["name"] for answer in answers] or None
         tasks = {task["name"]: task for task in key["tasks"]}
         found = examine(key, self._kernel.readings, partial(attempts, run=self._run), names)
         return [self._kernel.explain(v, tasks[v.name]) for v in verdicts(key, found, names)], found

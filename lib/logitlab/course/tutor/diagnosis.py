@@ -9,6 +9,7 @@ import numpy as np
 from logitlab.course.marking.key import Group, Outcome
 from logitlab.course.marking.readings import Reading
 from logitlab.course.marking.values import Plain, as_array, same
+from logitlab.course.tutor.verdict import LEANING
 
 
 class Diagnosis(NamedTuple):
@@ -140,7 +141,7 @@ def leaning(reading: Reading) -> Diagnosis | None:
     if not (ignored and reading.variables):
         return None
     return Diagnosis(
-        "leans on a notebook variable",
+        LEANING,
         f"It never uses its argument {' or '.join(ignored)}, and reads the notebook variable "
         f"{' and '.join(sorted(reading.variables))}, which stays the same whatever is passed in.",
     )

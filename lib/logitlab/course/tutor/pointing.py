@@ -17,6 +17,7 @@ from logitlab.course.tutor.study import Finding, Mend, Span
 from logitlab.course.tutor.verdict import (
     CALLS_FAILING,
     KNOWN_MISTAKE,
+    LEANING,
     NOT_ATTEMPTED,
     ONLY_VISIBLE,
     UNRECOGNISED,
@@ -29,7 +30,14 @@ SECONDS = 10.0  # only for an edit that stalls inside NumPy; the search has its 
 MAX_CHARACTERS = 10_000  # of an answer and its helpers; the longest solution has 700
 MAX_PLACES = 3
 MAX_NOTE = 600
-_EXPLAINED = NOT_ATTEMPTED, ONLY_VISIBLE, CALLS_FAILING, "calls the library", "out of memory"
+_EXPLAINED = (
+    NOT_ATTEMPTED,
+    LEANING,
+    ONLY_VISIBLE,
+    CALLS_FAILING,
+    "calls the library",
+    "out of memory",
+)
 TWO = "two slips at once"
 
 
@@ -60,7 +68,7 @@ def _code(attempt: Attempt, answers: Collection[str]) -> list[Statement]:
 
 
 def _worth_study(verdict: Verdict, code: list[Statement]) -> bool:
-    if verdict.passed or verdict.label in _EXPLAINED or verdict.label.startswith("leans"):
+    if verdict.passed or verdict.label in _EXPLAINED:
         return False
     if verdict.label == "raises an error" and verdict.hint and not verdict.see:
         return False  # the cause is known to lie elsewhere in the notebook

@@ -12,6 +12,7 @@ BLANK_HINT = "Not attempted yet. Write your answer in its cell, and run that cel
 KNOWN_MISTAKE = "known mistake"
 UNRECOGNISED = "wrong result"
 ONLY_VISIBLE = "fails only on hidden inputs"
+LEANING = "leans on a notebook variable"
 CALLS_FAILING = "calls a failing answer"
 VAGUE = UNRECOGNISED, "raises an error", "NaN or infinity", "does not finish", "wrong shape"
 

@@ -26,6 +26,11 @@ def is_numeric(value: object) -> bool:
     return isinstance(value, int | float)
 
 
+def is_read(node: ast.AST) -> bool:
+    """As opposed to being assigned to, or deleted."""
+    return isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
+
+
 def called(node: object) -> str:
     """The last part of the name of the function, if this is a call."""
     function = getattr(node, "func", None)
@@ -151,9 +156,12 @@ class Watch:
             new.body[:0] = self._notes(node.args.args)
         elif isinstance(node, ast.For):
             new.body[:0] = self._notes([node.target])
-        is_read = isinstance(getattr(node, "ctx", ast.Load()), ast.Load)
         is_index = any(isinstance(part, ast.Slice) for part in getattr(node, "elts", []))
-        if is_read and isinstance(node, ast.expr) and not (is_index or isinstance(node, _NO_VALUE)):
+        if (
+            is_read(node)
+            and isinstance(node, ast.expr)
+            and not (is_index or isinstance(node, _NO_VALUE))
+        ):
             return _hook("_end_", self._begun(node), new)
         return new
 

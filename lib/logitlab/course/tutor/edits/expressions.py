@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from logitlab.course.tutor.edits.trees import Site, altered, fill, match
-from logitlab.course.tutor.watching import Watch, called, is_numeric
+from logitlab.course.tutor.watching import Watch, called, is_numeric, is_read
 
 Rewrites = Iterator[tuple[str, Any]]  # a kind of slip, and what to put in the expression's place
 
@@ -137,7 +137,7 @@ def common(site: Site, watch: Watch) -> Rewrites:
             # A list might be put inside itself, and NumPy would fill the memory to unpack that.
             if isinstance(site.parent, ast.Return) or type(watch.scope_of(node)[name]) is not list:
                 yield "name", altered(node, id=name)
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+    if not is_read(node):
         return
     source = watch.source(node)
     if called(site.parent) and called(source) and source.args and node not in ast.walk(source):
@@ -175,7 +175,7 @@ def common(site: Site, watch: Watch) -> Rewrites:
 def omissions(site: Site, watch: Watch) -> Rewrites:
     """Something small is missing."""
     node, value = site.node, watch.latest[site.node]
-    if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+    if not is_read(node):
         return
     if callable(value) and isinstance(node, ast.Name) and site.key != "func":
         yield from (("call", fill("A(V)", node, A=node, V=v)) for v in watch.variables(node))
@@ -195,7 +195,7 @@ def omissions(site: Site, watch: Watch) -> Rewrites:
 def far_fetched(site: Site, watch: Watch) -> Rewrites:
     """A whole factor or term is missing, or a variable should stand here."""
     node, value = site.node, watch.latest[site.node]
-    if not is_numeric(value) or not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+    if not is_numeric(value) or not is_read(node):
         return
     if isinstance(node, ast.Name):
         yield from (("quantity", entry) for entry in watch.entries_like(node))
@@ -308,13 +308,13 @@ def _calls(node: Any, watch: Watch) -> Rewrites:
     yield from (("pair", altered(node, args=new)) for new in _swaps(node.args))
     if is_numeric(watch.latest.get(function)) and len(node.args) == 1:
         yield "times", fill("A * B", node, A=function, B=node.args[0])
-    if name in ALONG_AN_AXIS:
-        yield from (("axis", new) for new in _along_other_axes(node, watch))
+    is_method = watch.receiver(node)
+    inner = is_method or next(iter(node.args), None)
+    if name in ALONG_AN_AXIS and getattr(watch.latest.get(inner), "ndim", 0) > 1:
+        yield from (("axis", new) for new in _along_other_axes(node, inner))
     for keyword in node.keywords:
         yield "option", altered(node, keywords=[k for k in node.keywords if k is not keyword])
 
-    is_method = watch.receiver(node)
-    inner = is_method or next(iter(node.args), None)
     if inner is None or isinstance(inner, ast.Starred):
         return
 
@@ -335,13 +335,11 @@ def _calls(node: Any, watch: Watch) -> Rewrites:
         yield "nesting", altered(inner, args=[around(inner.args[0]), *inner.args[1:]])
 
 
-def _along_other_axes(node: Any, watch: Watch) -> Iterator[ast.expr]:
-    array: Any = watch.receiver(node) or next(iter(node.args), None)
-    if getattr(watch.latest.get(array), "ndim", 0) > 1:
-        others = [k for k in node.keywords if k.arg not in ("axis", "keepdims")]
-        for axis in "", ", axis=0", ", axis=1", ", axis=1, keepdims=True":
-            new = fill(f"np.{called(node).replace('norm', 'linalg.norm')}(A{axis})", node, A=array)
-            yield altered(new, keywords=new.keywords + others)
+def _along_other_axes(node: Any, array: Any) -> Iterator[ast.expr]:
+    others = [k for k in node.keywords if k.arg not in ("axis", "keepdims")]
+    for axis in "", ", axis=0", ", axis=1", ", axis=1, keepdims=True":
+        new = fill(f"np.{called(node).replace('norm', 'linalg.norm')}(A{axis})", node, A=array)
+        yield altered(new, keywords=new.keywords + others)
 
 
 def _swaps(items: list[Any]) -> Iterator[list[Any]]:

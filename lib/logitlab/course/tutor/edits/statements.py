@@ -45,10 +45,9 @@ def _moves(block: Block, index: int) -> Iterator[Edit]:
     """Within its block or into a neighbour's; and out of it, for the lines that it holds."""
     line, rest = block[index], block[:index] + block[index + 1 :]
     for place in range(index + 1, len(block)):
-        passed = block[index + 1 : place + 1]
-        if isinstance(passed[-1], ast.Return) and isinstance(line, ast.Assign):
+        if isinstance(block[place], ast.Return) and isinstance(line, ast.Assign):
             break
-        if _names(line) & _names(passed[-1]) or not isinstance(line, ast.Assign):
+        if _names(line) & _names(block[place]) or not isinstance(line, ast.Assign):
             yield Edit("order", [line], [(block, ALL, [*rest[:place], line, *rest[place:]])])
     for place in range(index - 1):
         if _names(line) & _names(block[place]):
@@ -60,9 +59,8 @@ def _moves(block: Block, index: int) -> Iterator[Edit]:
                 yield Edit(
                     _kind(line, other), [line], [(block, ALL, rest), (other.body, ALL, body)]
                 )
-            if index < place and isinstance(
-                line, ast.Assign
-            ):  # it may be needed in both places, or with the lines after it
+            # It may be needed in both places, or with the lines after it.
+            if index < place and isinstance(line, ast.Assign):
                 run = block[index:place]
                 yield Edit("stale", [line], [(other.body, ALL, [line, *other.body])])
                 if len(run) > 1 and all(isinstance(part, ast.Assign) for part in run):
